@@ -9,7 +9,7 @@ from time import perf_counter
 
 from harness.servers import Swarmd
 from service import examples
-from workers.settings import cores
+from swarm.threads import cores
 
 
 def protocols():

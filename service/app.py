@@ -28,6 +28,7 @@ from service.routes import (
     streams,
     studies,
 )
+from swarm import threads
 
 
 def create_api() -> FastAPI:
@@ -65,6 +66,7 @@ def create_app(backend: Backend) -> FastAPI:
 @asynccontextmanager
 async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
     backend: Backend = app.state.backend
+    threads.grant = lambda _: 1  # The idle cores are for jobs.
     # More than all the fair queues admit together, so that a full one never holds up a read.
     current_default_thread_limiter().total_tokens = 400
     watching = asyncio.gather(

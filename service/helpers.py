@@ -16,9 +16,10 @@ from starlette.concurrency import run_in_threadpool
 
 from service import channel
 from service.fair_queue import FairQueue
+from swarm.threads import cores
 from workers.logs import log
 from workers.queue.launcher import cause_of_exit, child_environment
-from workers.settings import Settings, cores
+from workers.settings import Settings
 
 _IDLE_BYTES = 400 * 2**20
 

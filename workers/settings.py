@@ -1,9 +1,6 @@
 """What an operator can set, each from a `SWARMD_*` variable."""
 
-import math
-import os
 import re
-from contextlib import suppress
 from pathlib import Path
 from typing import Literal, Self
 
@@ -11,25 +8,8 @@ from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt, SecretSt
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from swarm.errors import InputError
+from swarm.threads import cores
 from workers.limits import Limits
-
-
-def cores() -> int:
-    """Those that this process may use, within any quota that its container has."""
-    allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return math.ceil(min(allowed or 1, cpu_quota(Path("/sys/fs/cgroup"))))
-
-
-def cpu_quota(cgroup: Path) -> float:
-    """In cores, by the files of cgroup version 2 or 1."""
-    for names in (["cpu.max"], ["cpu/cpu.cfs_quota_us", "cpu/cpu.cfs_period_us"]):
-        with suppress(OSError, ValueError):  # No quota is written as "max", or as -1.
-            quota, period = map(
-                int, " ".join((cgroup / name).read_text() for name in names).split()
-            )
-            if quota > 0:
-                return quota / period
-    return math.inf
 
 
 class Settings(BaseSettings):
@@ -52,6 +32,7 @@ class Settings(BaseSettings):
     broker_url: SecretStr | None = None
     broker_password: SecretStr | None = None
     workers: NonNegativeInt = Field(default_factory=cores)
+    threads: PositiveInt | None = None
     warm_up: bool = True
     lease_seconds: PositiveFloat = 10
     checkpoint_seconds: PositiveFloat = 5

@@ -48,8 +48,8 @@ def _options(
 
 
 def main() -> None:
-    # Jobs and requests are what runs in parallel; threads within one would fight over the cores.
-    # BLAS reads this when NumPy is first imported, here and in the workers.
+    # BLAS's own threads would fight with other jobs for the cores, and change a result's digits.
+    # It reads this when NumPy is first imported, here and in the workers.
     for library in ("OPENBLAS_NUM", "OMP_NUM", "MKL_NUM", "VECLIB_MAXIMUM"):
         os.environ[f"{library}_THREADS"] = "1"
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]

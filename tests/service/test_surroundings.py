@@ -16,11 +16,12 @@ from sqlalchemy import event
 from harness.servers import Redis, Swarmd, free_port, until
 from service import requirements
 from swarm.errors import InputError
+from swarm.threads import cpu_quota
 from tests.probe import chain
 from tests.service.neighbours import PGBOUNCER, certificate, pgbouncer, running
 from tests.service.specs import BOWL, LINE, probe
 from workers.queue.broker import connect
-from workers.settings import Settings, cpu_quota
+from workers.settings import Settings
 from workers.store import backup
 from workers.store.leases import claim
 from workers.store.schema import State

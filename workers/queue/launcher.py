@@ -13,9 +13,11 @@ from typing import Self
 
 import psutil
 
+from swarm.threads import cores
 from workers.logs import log
 from workers.queue.broker import Broker
-from workers.settings import Settings, cores
+from workers.queue.core_table import new_table
+from workers.settings import Settings
 
 _STOP_SECONDS = 20
 _SHORTEST_PAUSE, _LONGEST_PAUSE = 1, 60
@@ -33,7 +35,8 @@ class _Child:
 class Launcher:
     def __init__(self, settings: Settings, broker: Broker) -> None:
         self._settings = settings
-        self._descriptors = broker.descriptors
+        self._core_table = new_table(settings.workers)
+        self._descriptors = [self._core_table.fileno(), *broker.descriptors]
         self._children: list[_Child] = []
 
     def __enter__(self) -> Self:
@@ -46,7 +49,7 @@ class Launcher:
 
     def _add(self, count: int) -> None:
         for _ in range(count):
-            self._children.append(self._start())
+            self._children.append(self._start(len(self._children)))
 
     def __exit__(self, *_: object) -> None:
         """Let each worker hand its job back, and kill any that takes too long."""
@@ -62,6 +65,7 @@ class Launcher:
             for child in self._children:
                 child.process.kill()
                 child.process.wait()
+            self._core_table.close()
 
     def running(self) -> dict[str, psutil.Process]:
         """The workers by name."""
@@ -79,12 +83,12 @@ class Launcher:
                     log.warning("a worker %s", dead[child.name], extra={"worker": child.name})
                 # One that cannot even start must not take a core for trying.
                 pause = min(2 * child.pause, _LONGEST_PAUSE) if status > 0 else _SHORTEST_PAUSE
-                self._children[index] = self._start(pause)
+                self._children[index] = self._start(index, pause)
         return dead
 
-    def _start(self, pause: float = _SHORTEST_PAUSE) -> _Child:
+    def _start(self, place: int, pause: float = _SHORTEST_PAUSE) -> _Child:
         name = name_prefix() + token_hex(4)
-        arguments = [name, os.getpid(), *self._descriptors]
+        arguments = [name, os.getpid(), place, *self._descriptors]
         process = subprocess.Popen(
             # -P: a folder named `workers` where the user stands is not our package.
             [sys.executable, "-P", "-m", "workers.queue.worker", *map(str, arguments)],

@@ -1,6 +1,6 @@
 """A worker process: a Celery worker whose one task claims units and runs them, one at a time.
 
-The launcher starts it as `python -m workers.queue.worker NAME LAUNCHER_PID DESCRIPTORS...`.
+The launcher runs `python -m workers.queue.worker NAME LAUNCHER_PID PLACE DESCRIPTORS...`.
 """
 
 import gc
@@ -18,6 +18,7 @@ from typing import NoReturn
 
 import psutil
 
+from swarm import threads
 from swarm.errors import InputError
 from workers import kinds, logs
 from workers.documents import sets
@@ -26,6 +27,7 @@ from workers.logs import log
 from workers.queue import execution
 from workers.queue.attempt import Attempt, Stop
 from workers.queue.broker import TASK, Broker, connect
+from workers.queue.core_table import CoreTable
 from workers.queue.retries import with_retries
 from workers.queue.version import code_version
 from workers.queue.warm_up import WarmUp, announce_compiling
@@ -43,11 +45,14 @@ _REPORT_SECONDS = 0.5
 
 
 class Worker:
-    def __init__(self, settings: Settings, name: str, launcher: int, broker: Broker) -> None:
+    def __init__(
+        self, settings: Settings, name: str, launcher: int, broker: Broker, cores: CoreTable
+    ) -> None:
         self._settings = settings
         self._name = name
         self._launcher = launcher
         self._broker = broker
+        self._cores = cores
         self._database = open_database(settings)
         self._warm_up = WarmUp(settings.warm_up)
         self._version = code_version()
@@ -65,6 +70,7 @@ class Worker:
         # The supervisor may hold SQLite's write lock, and must not wait long for the GIL.
         sys.setswitchinterval(0.0005)
         threading.Thread(target=self._supervise, daemon=True).start()
+        threads.grant = self._cores.grant
         announce_compiling()
         while self._warm_up.left:
             self._drain()  # A job need not wait for kernels that it does not use.
@@ -105,6 +111,7 @@ class Worker:
         sources = lru_cache(1)(
             lambda _, owner: StoredSources(self._database, owner, self._settings.limits)
         )
+        self._cores.release()  # A warm-up may have taken some.
         just_woken = True
         while attempt := self._claim(sources):
             job = attempt.lease.job
@@ -115,11 +122,13 @@ class Worker:
             if job.started_at is None:
                 self._count(counters.observation(counters.WAIT, job.now - job.created_at))
             ended = None
+            self._cores.grant(1)
             try:
                 ended = execution.execute(attempt, partial(parse, job.spec))
             except Exception:
                 # The lease is left to run out, which counts as a crash.
                 log.exception("the job's outcome was not recorded", extra={"job": job.id})
+            self._cores.release()
             self._attempt = None
             self._usage.add(job.owner, attempt.seconds)
             self._announce(attempt, ended)
@@ -224,13 +233,14 @@ class Worker:
 
 
 if __name__ == "__main__":
-    name, launcher, *descriptors = sys.argv[1:]
+    name, launcher, place, table, *descriptors = sys.argv[1:]
     settings = Settings()
     logs.configure(settings)
     os.nice(5)  # Requests go first when all the cores are busy.
     broker = connect(settings, [int(number) for number in descriptors])
+    cores = CoreTable(int(table), int(place), settings.threads)
     try:
-        worker = Worker(settings, name, int(launcher), broker)
+        worker = Worker(settings, name, int(launcher), broker, cores)
     except (InputError, UnavailableError) as error:
         log.error("a worker cannot start: %s", error)
         sys.exit(1)

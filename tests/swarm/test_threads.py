@@ -1,0 +1,63 @@
+import threading
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from swarm import threads
+from workers.queue import core_table
+
+
+@given(st.integers(0, 500), st.integers(1, 40), st.integers(1, 9))
+def test_ranges_cover_everything_once_and_start_on_units(count, unit, most):
+    ranges = []
+    with threads.limit(most):
+        threads.split(lambda *ends: ranges.append(ends), count, 1e9, unit)
+    assert [i for ends in sorted(ranges) for i in range(*ends)] == [*range(count)]
+    assert all(start % unit == 0 for start, _ in ranges)
+
+
+def test_parts_run_side_by_side_and_come_back_in_order():
+    barrier = threading.Barrier(3, timeout=60)
+    with threads.limit(3):
+        assert threads.parallel_map(lambda x: (barrier.wait(), x)[1], "abc") == [*"abc"]
+
+
+def test_small_work_and_work_within_a_part_stay_on_their_thread():
+    def owners(nanoseconds):
+        return set(threads.parallel_map(lambda _: threading.get_ident(), range(99), nanoseconds))
+
+    with threads.limit(4):
+        assert owners(1000) == {threading.get_ident()}
+        assert [*map(len, threads.parallel_map(owners, [1e9] * 8))] == [1] * 8
+
+
+def test_the_error_is_the_one_that_a_single_thread_meets():
+    barrier = threading.Barrier(3, timeout=60)
+
+    def fail(place):
+        barrier.wait()
+        raise ValueError(place)
+
+    with threads.limit(3), pytest.raises(ValueError, match="0"):
+        threads.parallel_map(fail, range(3))
+
+
+def test_threads_share_numpys_error_state():
+    with threads.limit(4), np.errstate(divide="ignore"):
+        assert set(threads.parallel_map(lambda _: np.geterr()["divide"], range(99))) == {"ignore"}
+
+
+def test_a_job_takes_the_idle_cores_and_gives_them_back(monkeypatch):
+    monkeypatch.setattr(core_table, "cores", lambda: 16)
+    with core_table.new_table(3) as file:
+        first, second = (core_table.CoreTable(file.fileno(), place, None) for place in (0, 1))
+        capped = core_table.CoreTable(file.fileno(), 2, 3)
+    assert first.grant(100) == 16
+    assert (second.grant(1), first.grant(100)) == (1, 15)
+    assert (second.grant(100), first.grant(100)) == (8, 8)
+    second.release()
+    assert (capped.grant(100), first.grant(100)) == (3, 13)
+    capped.release()
+    assert first.grant(100) == 16
