@@ -13,6 +13,7 @@ _MOST_ROWS, _MOST_FEATURES = 3_000, 500
 
 
 def clusters(subject: Subject) -> Figure:
+    """The rows and centres, on two principal components if there are more features."""
     features, data = subject.result["features"][:_MOST_FEATURES], subject.table(DATASET)
     assigned = subject.table("assignments")["cluster"]
     rows = sample(len(assigned), _MOST_ROWS)
@@ -43,6 +44,7 @@ def clusters(subject: Subject) -> Figure:
 
 
 def sizes(subject: Subject) -> Figure:
+    """How many rows each cluster has."""
     counts, shown = np.array(subject.result["sizes"]), _largest(subject, _MOST_BARS)
     colors = dict(zip(_largest(subject, _MOST_NAMED), PALETTE, strict=False))
     layers = [
@@ -55,6 +57,7 @@ def sizes(subject: Subject) -> Figure:
 
 
 def silhouettes(subject: Subject) -> Figure:
+    """How well each number of clusters did, where the job chose it."""
     x, y = np.array([[c["clusters"], c["silhouette"]] for c in subject.result["candidates"]]).T
     chosen = x == subject.result["clusters"]
     layers = [Layer("line", x, y, "tried"), Layer("dots", x[chosen], y[chosen], "chosen", INK)]

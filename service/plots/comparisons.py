@@ -18,6 +18,7 @@ _VERDICTS = {
 
 
 def boxes(subject: Subject) -> Figure:
+    """The spread of each algorithm's results."""
     names, panels = _algorithms(subject), []
     for problem, cells in _cells(subject, "runs"):
         whiskers, bodies, medians, outliers = [], [], [], []
@@ -43,6 +44,7 @@ def boxes(subject: Subject) -> Figure:
 
 
 def curves(subject: Subject) -> Figure:
+    """Each algorithm's median best value as the work went on."""
     panels = [
         Panel(
             Axis("evaluations"),
@@ -56,6 +58,7 @@ def curves(subject: Subject) -> Figure:
 
 
 def significance(subject: Subject) -> Figure:
+    """The tests against the baseline."""
     names, problems = _algorithms(subject)[1:], dict(_cells(subject, "tests"))
     # The longer list runs down the page, where there is room for its names.
     turn = -1 if len(names) > len(problems) else 1
@@ -82,6 +85,7 @@ def significance(subject: Subject) -> Figure:
 
 
 def ranks(subject: Subject) -> Figure:
+    """Each algorithm's mean rank."""
     rank = subject.result["ranks"]
     names = sorted(_algorithms(subject), key=lambda name: rank[name] or np.inf)
     layers = [

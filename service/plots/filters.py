@@ -15,6 +15,7 @@ _MOST_STATES, _CLOUD = 12, 2_000
 
 
 def state(*subjects: Subject) -> Figure:
+    """Each state with its 95 % interval."""
     labels, across = _shared_labels(subjects), _across(subjects)
     panels = []
     for label in labels[:_MOST_STATES]:
@@ -31,6 +32,7 @@ def state(*subjects: Subject) -> Figure:
 
 
 def error(*subjects: Subject) -> Figure:
+    """Each state's distance from its true value."""
     labels = [
         label
         for label in _shared_labels(subjects)
@@ -49,6 +51,7 @@ def error(*subjects: Subject) -> Figure:
 
 
 def track(subject: Subject) -> Figure:
+    """The path of the states named `x` and `y`."""
     table = subject.table("estimates")
     # A vector's numbers are x[0], x[1], ...
     x, y = (next(n for n in _labels(table) if n.partition("[")[0] == name) for name in "xy")
@@ -63,7 +66,10 @@ def track(subject: Subject) -> Figure:
 
 
 def particles(subject: Subject) -> Figure:
-    """States in pairs, drawn by weight; one that is left over, as a histogram."""
+    """The last cloud of particles.
+
+    States are in pairs, drawn by weight; one that is left over is a histogram.
+    """
     *labels, weight = cloud = subject.table("particles")
     weights = np.nan_to_num(cloud[weight])
     totals = np.cumsum(weights if weights.any() else weights + 1)
@@ -90,6 +96,7 @@ def particles(subject: Subject) -> Figure:
 
 
 def ess(*subjects: Subject) -> Figure:
+    """The effective sample size at each row."""
     across = _across(subjects)
     layers = [
         Layer("line", table[across], table["ess"], subject.name * (len(subjects) > 1))

@@ -98,6 +98,7 @@ class _Readings:
 
 
 def fit(subject: Subject) -> Figure:
+    """The readings, and the curve with its 95 % band."""
     readings = _Readings(subject)
     curves, panels, banded = readings.curves(), [], False
     for title, target, parts in readings.panels():
@@ -135,6 +136,7 @@ def fit(subject: Subject) -> Figure:
 
 
 def residuals(subject: Subject) -> Figure:
+    """Each reading less the curve."""
     readings, panels = _Readings(subject), []
     along = readings.along or "fitted"
     for title, target, parts in readings.panels():

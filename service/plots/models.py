@@ -21,6 +21,7 @@ def of_numbers(subject: Subject) -> bool:
 
 
 def predicted(subject: Subject) -> Figure:
+    """The predicted values against the true ones."""
     fitted, panels = subject.has("residuals"), []
     for target, table in _by_target(subject, "residuals" if fitted else "predictions"):
         x, y = table["observed"], table["fitted" if fitted else "predicted"]
@@ -32,6 +33,7 @@ def predicted(subject: Subject) -> Figure:
 
 
 def errors(subject: Subject) -> Figure:
+    """A histogram of the errors."""
     panels = []
     for target, table in _by_target(subject, "predictions"):
         values = table["residual"]
@@ -44,6 +46,7 @@ def errors(subject: Subject) -> Figure:
 
 
 def importance(subject: Subject) -> Figure:
+    """How much each input matters."""
     shares = sorted(subject.result["importance"].items(), key=lambda item: -item[1])
     layers = [
         Layer("bars", 0, place, color=BLUE, x2=100 * share, hint=f"{share:.1%}")
@@ -55,6 +58,7 @@ def importance(subject: Subject) -> Figure:
 
 
 def confusion(subject: Subject) -> Figure:
+    """How often each class is taken for each other."""
     side = next(s for s in ("test", "cross_validation", "train") if subject.result.get(s))
     note, scores = f"On the {side.replace('_', '-')} rows.", subject.result[side]
     if each := scores.get("per_target"):

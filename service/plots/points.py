@@ -49,6 +49,7 @@ def has_matrix(subject: Subject) -> bool:
 
 
 def matrices(subject: Subject) -> Figure:
+    """Each matrix of the best point that has up to 40 rows and columns."""
     found = _matrices(subject)
     panels = []
     for name, values in list(found.items())[:_MOST_MATRICES]:
@@ -70,6 +71,7 @@ def has_tour(subject: Subject) -> bool:
 
 
 def tour(subject: Subject) -> Figure:
+    """The best route, on the spec's coordinates or on a layout that matches its distances."""
     order, places = _order(subject), _places(subject)
     (across, x), (up, y) = places.items()
     path = [*order, order[0]] if "roll(" in _formulas(subject) else order

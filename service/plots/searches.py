@@ -16,7 +16,10 @@ _PHASES = {"search": "evaluations", "train": "epochs", "select": "trials"}
 
 
 def convergence(*subjects: Subject) -> Figure:
-    """A curve for each subject and series. A network's phases each have a panel."""
+    """The best value, hypervolume or loss as the work went on.
+
+    There is a curve for each subject and series. A network's phases each have a panel.
+    """
     panels: dict[tuple[Axis, Axis], Panel] = {}
     histories, note = overlays.histories(subjects)
     for subject, history in zip(subjects, histories, strict=True):
@@ -49,6 +52,7 @@ def convergence(*subjects: Subject) -> Figure:
 
 
 def pareto(*subjects: Subject) -> Figure:
+    """The best trade-offs, for each pair of objectives."""
     fronts = [subject.table("pareto") for subject in subjects]
     names = [
         name for name in overlays.objectives(fronts[0]) if all(name in front for front in fronts)
@@ -69,6 +73,7 @@ def pareto(*subjects: Subject) -> Figure:
 
 
 def tradeoffs(subject: Subject) -> Figure:
+    """The front's objectives and variables, in parallel coordinates."""
     front = {name: v for name, v in subject.table("pareto").items() if v.dtype != object}
     names = list(front)[: len(overlays.objectives(front)) + 8]
     panel = threads({name: front[name] for name in names}, [("", BLUE, slice(None))])

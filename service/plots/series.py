@@ -29,7 +29,10 @@ _LEAST_HERTZ = 0.1
 
 
 def forecast(subject: Subject) -> Figure:
-    """The last rows only, since a whole series is too dense to tell its two curves apart."""
+    """The last rows, and the steps ahead with their interval.
+
+    A whole series would be too dense to tell its two curves apart.
+    """
     table, names = subject.table("predictions"), subject.result["series"]
     # The steps ahead follow the training series, and so do not go with separate test rows.
     separate = subject.has("spec.test_dataset") or subject.has("spec.objective.test_series")
@@ -61,6 +64,7 @@ def forecast(subject: Subject) -> Figure:
 
 
 def remainder(subject: Subject) -> Figure:
+    """What prediction leaves at each row."""
     table, names = _judged(subject), subject.result["series"]
     along, x = _along(subject, table)
     panels = [
@@ -87,6 +91,7 @@ def is_radar(subject: Subject) -> bool:
 
 
 def spectrum(subject: Subject) -> Figure:
+    """The spectrum of the series, and of what prediction leaves."""
     table = subject.table("spectrum")
     along, factor = _frequency(subject)
     parts = list(groups(table.get("series", np.full(len(table["frequency"]), ""))))
@@ -107,8 +112,11 @@ def spectrum(subject: Subject) -> Figure:
 
 
 def doppler_time(subject: Subject) -> Figure:
-    """The residual's spectrum in each block. Several blocks or frequencies share a cell by their
-    greatest power, so that a narrow line stays in sight."""
+    """The residual's spectrum in each block.
+
+    Several blocks or frequencies share a cell by their greatest power, so that a narrow line stays
+    in sight.
+    """
     table, found = _judged(subject), subject.table("detections")
     block, (up, factor) = subject.get("spec.objective.detect.block"), _frequency(subject)
     residual = np.array([table[f"{name}_residual"] for name in subject.result["series"]]).T
@@ -131,6 +139,7 @@ def doppler_time(subject: Subject) -> Figure:
 
 
 def detections(subject: Subject) -> Figure:
+    """Each block's score against the threshold."""
     table = subject.table("detections")
     rows, hits = table["row"], table["detected"]
     layers = [
@@ -144,6 +153,7 @@ def detections(subject: Subject) -> Figure:
 
 
 def embedding(subject: Subject) -> Figure:
+    """The curves of the C-C method."""
     table = subject.table("embedding")
     curves = {"s_mean": ("mean S", INK), "delta_s": ("ΔS", BLUE), "s_cor": ("S cor", ORANGE)}
     layers = [Layer("line", table["lag"], table[column], *curves[column]) for column in curves]

@@ -46,6 +46,7 @@ class _Scale(NamedTuple):
 
 
 def history(subject: Subject) -> Figure:
+    """Each trial's value, and the best so far."""
     panels, counted, found = [], _counted(subject), subject.result["recommended"]
     for name, values in _objectives(subject).items():
         trials, kept = np.arange(1, len(values) + 1), np.where(counted, values, np.nan)
@@ -69,6 +70,7 @@ def history(subject: Subject) -> Figure:
 
 
 def slices(subject: Subject) -> Figure:
+    """The trials' values against each variable."""
     values, leading = subject.table("trials")["value"], _leading(subject)
     variables, panels = _variables(subject), []
     for name in list(variables)[:_MOST_VARIABLES]:
@@ -84,6 +86,7 @@ def slices(subject: Subject) -> Figure:
 
 
 def parallel(subject: Subject) -> Figure:
+    """The trials, in parallel coordinates."""
     values, leading = subject.table("trials")["value"], _leading(subject)
     variables = _variables(subject)
     shown = {
@@ -99,6 +102,7 @@ def parallel(subject: Subject) -> Figure:
 
 
 def importance(subject: Subject) -> Figure:
+    """How much each variable matters."""
     table, panels = dict(subject.table("importance")), []
     names = table.pop("variable")
     for title, shares in table.items():
@@ -114,6 +118,7 @@ def importance(subject: Subject) -> Figure:
 
 
 def surface(subject: Subject) -> Figure:
+    """The model's value over two variables, with the rest as recommended."""
     grid = dict(subject.table("surface"))
     trials = {name.rstrip("_"): column for name, column in _variables(subject).items()}
     values, deviations = grid.pop("value"), grid.pop("sd")

@@ -14,7 +14,10 @@ _MOST_STATES, _MOST_GROUPS = 12, 20
 
 
 def trajectories(subject: Subject) -> Figure:
-    """A panel for each state, and a colour for each group. A vector's elements share a panel."""
+    """The states of differential equations through time, over the readings.
+
+    There is a panel for each state, and a colour for each group. A vector's elements share a panel.
+    """
     table, objective = subject.table("trajectories"), subject.spec["objective"]
     objective = objective[0] if isinstance(objective, list) else objective
     time, group = objective["time"], objective.get("group")

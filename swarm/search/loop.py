@@ -23,10 +23,13 @@ Reason = Literal[
 
 
 class Stop(Schema):
-    """When to stop. The first rule reached wins."""
+    """When to stop. The first rule reached wins. With no `evaluations`, `iterations` or `seconds`,
+    `auto` decides by itself, and any other optimiser gets 15,000 evaluations plus 5,000 for each
+    variable, up to a million."""
 
     evaluations: int | None = Field(None, ge=1, le=10**13)
-    """At most this many evaluations of the objective."""
+    """At most this many evaluations of the objective. A formula's derivatives count with its value,
+    and the work of the exact solver does not count."""
     iterations: int | None = Field(None, ge=1, le=10**13)
     """At most this many batches of evaluations; for a swarm, generations."""
     seconds: float | None = Field(None, gt=0)

@@ -30,11 +30,12 @@ class Variable(Schema):
     high: Numbers | None = None
     """The greatest value, included. Equal to `low`, it fixes the variable."""
     guess: Numbers | str | list[str] | None = None
-    """Where to start, and the size to expect."""
+    """Where to start, and the size to expect. Give one for an unbounded variable that is far from 1
+    in size."""
     step: float | None = Field(None, gt=0)
     """Allows only `low`, `low + step`, `low + 2*step` and so on."""
     scale: Literal["linear", "log"] = "linear"
-    """With `log`, each power of ten gets the same attention."""
+    """With `log`, each power of ten gets the same attention. `low` must then be above 0."""
     values: list[float] | list[str | float] | None = Field(None, min_length=1, max_length=100_000)
     """The options of a choice. Numbers have their order, and text has none."""
     size: PositiveInt | Annotated[list[PositiveInt], Field(min_length=1, max_length=2)] | None = (

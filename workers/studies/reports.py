@@ -72,7 +72,18 @@ class StudyStatus(Report):
 
 
 class Study(StudyStatus):
-    """An optimisation whose points the client evaluates."""
+    """An optimisation whose points the client evaluates.
+
+    - The table `trials` has `id`, `state`, `value`, each variable and output, `source`, `offers`,
+      `asked_at`, `told_at` and `note`. Where they apply it has `feasible`, the last `step` and the
+      `first_value` before a correction. If a variable shares a column's name, one of the two gets
+      an underscore after it.
+    - The table `history` has the best reading, or the hypervolume, after each improvement.
+    - The table `importance` has each variable's share of the model's variation (Sobol's total
+      effects), and `surface` has the model's `value` and `sd` on a grid over two variables. Both
+      need five results, and come from at most 200 trials.
+    - With several objectives, the table `pareto` has every trial that no other beats.
+    """
 
     hypervolume: float | None
     """With several objectives, the volume that the front dominates, up to `reference`."""

@@ -19,7 +19,8 @@ YEAR = 366 * 86_400
 
 
 class StudyStart(Schema):
-    """Points to try first, and earlier trials to learn from."""
+    """Points to try first, and earlier trials to learn from. Copied trials count towards the
+    budget, and there may be 50,000."""
 
     points: list[NamedPoint] = Field(default_factory=list, max_length=10_000)
     """Each gives a value for every variable."""
@@ -28,9 +29,11 @@ class StudyStart(Schema):
     study: str | None = None
     """A study with the same variables, whose recommended point is added to `points`."""
     all_trials: bool = False
-    """Copies all the results of `study` instead, which must have measured the same thing."""
+    """Copies all the results of `study` instead, which must have measured the same thing. Any
+    outside the new bounds or constraints are left out, with a warning."""
     dataset: Dataset | None = None
-    """A table of earlier trials, with a column for each variable, each output and the value."""
+    """A table of earlier trials, with a column for each variable, each output and the value. A row
+    with no value is a point to try. A study's own table `trials` will do."""
     value: str | list[str] | None = None
     """The table's column of values, or one for each objective. By default it is `value`, or
     else the only column that is left."""
@@ -87,7 +90,10 @@ class StudySpec(Schema):
     params: dict[str, Any] = Field(default_factory=dict)
     """The algorithm's settings, checked against its schema."""
     stop: Stop = Field(default_factory=Stop)
-    """When the study ends. An iteration is `params.population` trials, or else one trial."""
+    """When the study ends. Only told trials count as `evaluations`, failed ones included. An
+    iteration is `params.population` trials, or else one trial, and `seconds` run from the study's
+    creation. With no rule, `auto` and `surrogate` go on until you cancel. Other optimisers spread
+    their schedule over a job's default budget, so give them your real one."""
     trial_seconds: float = Field(3600, gt=0, le=YEAR)
     """How long a trial may go without a result before it is offered again."""
     seed: int = Field(default_factory=lambda: secrets.randbits(32), ge=0, lt=2**63)

@@ -99,6 +99,7 @@ class Client:
         return dict(self.http.call("POST", path("jobs", "validate"), self._with_data(spec, data)))
 
     def job(self, id: str) -> Job:
+        """The job with this id."""
         return Job(self.http, self.http.call("GET", path("jobs", id)))
 
     def jobs(
@@ -130,6 +131,7 @@ class Client:
         return map(StoredDataset.from_dict, self._pages("datasets"))
 
     def delete_dataset(self, dataset: StoredDataset | str) -> None:
+        """Delete an upload. Uploads stay until then, except one that `predict` makes for itself."""
         self.http.delete(path("datasets", dataset if isinstance(dataset, str) else dataset.id))
 
     def minimize(
@@ -160,6 +162,7 @@ class Client:
         return Study(self.http, self.http.call("POST", path("studies"), spec))
 
     def study(self, id: str) -> Study:
+        """The study with this id."""
         return Study(self.http, self.http.call("GET", path("studies", id)))
 
     def studies(self, *, state: str | None = None, label: Sequence[str] = ()) -> Iterator[Study]:
@@ -176,6 +179,7 @@ class Client:
         return Stream(self.http, self.http.call("POST", path("streams"), spec, headers=headers))
 
     def stream(self, id: str) -> Stream:
+        """The stream with this id."""
         return Stream(self.http, self.http.call("GET", path("streams", id)))
 
     def streams(self, *, label: Sequence[str] = ()) -> Iterator[Stream]:

@@ -47,6 +47,7 @@ class Job:
 
     @property
     def ended(self) -> bool:
+        """Whether it has succeeded, failed or been cancelled."""
         return self.state not in ("queued", "running")
 
     def refresh(self, wait: float = 0) -> Self:
@@ -75,6 +76,7 @@ class Job:
         return self.wait(progress=False)
 
     def delete(self) -> None:
+        """Delete the job with its outputs, stopping it if it runs."""
         self._http.delete(self._path())
 
     @overload
@@ -98,6 +100,7 @@ class Job:
         return into(json.loads(self._predict(data, "json", upload))["columns"])
 
     def predict_csv(self, data: Any, **upload: Any) -> bytes:
+        """The answer of `predict`, as a file that is safe to open in a spreadsheet."""
         return self._predict(data, "csv", upload)
 
     def _predict(self, data: Any, format: str, upload: dict[str, Any]) -> bytes:
@@ -119,6 +122,7 @@ class Job:
         return [plot["name"] for plot in self._http.call("GET", self._path("plots"))["items"]]
 
     def plot(self, name: str, format: Literal["svg", "png"] = "svg") -> bytes:
+        """One of `plots`, as the bytes of a file."""
         return self._http.get(self._path("plots", name), params={"format": format}).content
 
     def onnx(self) -> bytes:

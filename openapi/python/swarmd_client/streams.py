@@ -33,6 +33,7 @@ class Stream:
         return f"<stream {self.id}: {self.rows} rows>"
 
     def refresh(self) -> Self:
+        """Read the stream again."""
         return self._take(self._http.call("GET", self._path()))
 
     def send(self, row: Mapping[str, Any], *, idempotency_key: str | None = None) -> dict[str, Any]:
@@ -79,6 +80,7 @@ class Stream:
         return self._http.get(self._path("plots", name), params={"format": format}).content
 
     def delete(self) -> None:
+        """Delete the stream with its rows."""
         self._http.delete(self._path())
 
     def _path(self, *parts: str) -> str:

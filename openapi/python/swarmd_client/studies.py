@@ -159,12 +159,15 @@ class Study:
         return self._take(self._call("PATCH", body={"stop": stop}))
 
     def refresh(self) -> Self:
+        """Read the study again."""
         return self._take(self._call("GET"))
 
     def cancel(self) -> Self:
+        """Offer no more points, and keep the trials."""
         return self._take(self._call("POST", "cancel"))
 
     def delete(self) -> None:
+        """Delete the study with its trials."""
         self._http.delete(path("studies", self.id))
 
     @overload

@@ -31,11 +31,13 @@ class ClusterObjective(Schema):
     exclude: list[str] = Field(default_factory=list)
     """Columns not to use. Identifiers are added unless `features` is given."""
     cost: Literal["distance", "squared"] = "distance"
-    """Whether the rows' distances to their centres are summed as they are, or squared."""
+    """What to make least. `distance` is the sum of the rows' distances to their centres, which
+    resists outliers. `squared` is the sum of their squares, the cost of k-means."""
     labels: str | None = None
     """A column of known classes to score the clusters against. The search never sees it."""
     standardize: bool | None = None
-    """Divide each feature by its standard deviation; by default, if their scales differ widely."""
+    """Whether to divide each feature by its standard deviation; by default, if their scales differ
+    widely. Centres stay in the data's units, while `value` and distances are then in deviations."""
 
     @model_validator(mode="after")
     def _check(self) -> Self:

@@ -26,6 +26,13 @@ class ClusterCandidate(Report):
 
 
 class ClusterResult(JobResult):
+    """The clusters that were found.
+
+    - The table `assignments` has each `row` (from 1), its `cluster` (from 0), its `distance` and
+      any `label`.
+    - The table `history` has the best cost by evaluations, and `simulated` has any made-up rows.
+    """
+
     clusters: int | None = None
     """How many clusters there are."""
     candidates: list[ClusterCandidate] = Field(default_factory=list)
@@ -51,7 +58,8 @@ class ClusterResult(JobResult):
     missing_values: int
     """How many of the features' values are missing. They add nothing to a distance."""
     evaluations: int
-    """How many sets of centres were measured on all the rows."""
+    """How many sets of centres were measured on all the rows. `auto` and `kmeans` count only their
+    local minima, so limit them with `stop.seconds` or `stop.target`."""
     stopped_by: Reason
     """The stop rule reached, or `converged` if the algorithm saw no use in going on."""
     seconds: float

@@ -27,6 +27,19 @@ class Score(Report):
 
 
 class CompareResult(JobResult):
+    """The ranks of the algorithms. Results that agree to 12 digits count as equal. After a cancel,
+    the ranks and tests use only the seeds that every algorithm finished.
+
+    - The table `runs` has each run's `seed`, `value`, `seconds`, `evaluations` and `error`. The
+      seed repeats the run as a job of its own.
+    - The table `summary` has the `mean`, `sd`, `median`, `best`, `worst`, mean `seconds` and
+      `evaluations`, and `failures` of each algorithm on each problem.
+    - The table `tests` has the rank-sum test's `p`, `p_holm` and `verdict`. Its `z` is the
+      difference of the means over √(sd²/n + sd₀²/n), and `z_better` says that this is below −1.645.
+    - The table `curves` has the `mean` and `median` of the best value so far, at 24 budgets for
+      each power of ten.
+    """
+
     baseline: str
     """The first algorithm, against which the others are tested."""
     metrics: dict[str, str]

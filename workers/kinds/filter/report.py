@@ -49,7 +49,17 @@ class FilterTotals(JobResult):
 
 
 class FilterResult(FilterTotals):
-    """A job that continues another counts that one's rows in every figure but the last three."""
+    """The answer of a filter. A job that continues another counts that one's rows too, except in
+    `smoothed_rmse`, `stopped_by` and `seconds`.
+
+    - The table `estimates` has the row number `t` and any `time`. For each state it has `_mean`,
+      `_sd` and the 95 % interval from `_low` to `_high`. It also has the effective sample size
+      `ess` and the row's `log_likelihood`. An exact filter's `ess` is 1 at a reading over 6
+      deviations from its prediction.
+    - The table `smoothed` has the same four columns for each state.
+    - The table `particles` has the last cloud of particles, with each one's `weight`.
+    - The table `simulated` has the made-up readings, and each state as `_true`.
+    """
 
     smoothed_rmse: float | None
     """`rmse` of this job's smoothed means."""

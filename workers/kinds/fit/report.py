@@ -32,25 +32,42 @@ class Dates(Report):
 
 
 class FitResult(SearchResult):
+    """The answer of a fit. `value` is the summed loss or, with distributions, minus the log
+    likelihood.
+
+    - The table `residuals` has each reading with its `row`, `fitted` value and `residual`.
+    - The table `groups` has a row for each group, in the order of first appearance. It holds the
+      group's own variables and derived quantities, each with `_standard_error`, `_low` and `_high`,
+      and its `loss` and `r2`. In `best`, such a variable is a list in the same order.
+    - The table `trajectories` has the states of differential equations on a fine grid.
+    - The table `estimates` has the states of a filter's model, from a separate run at `best`.
+    """
+
     standard_errors: dict[str, Numbers]
-    """Each variable's; null where it is fixed, discrete, at a bound or not determined."""
+    """Each variable's standard error, from the curvature at `best`. It allows for equalities but
+    not for inequalities, and is null where the variable is fixed, discrete, at a bound or not
+    determined. A filter's model has them for up to 20 variables."""
     intervals: dict[str, Intervals] = Field(default_factory=dict)
-    """Each variable's 95 % interval, from the likelihood's profile. An end that the data leave
-    open is null."""
+    """Each variable's 95 % interval, from the likelihood's profile. An end that the data leave open
+    is null, unless a bound lies close by. A filter's model of over 10 variables gets symmetric
+    intervals."""
     correlations: dict[str, dict[str, Number]] = Field(default_factory=dict)
-    """Between the variables that have a standard error, if there are at most 100 values."""
+    """The correlations between the variables that have a standard error, if there are at most 100
+    values."""
     derived: dict[str, Derived] = Field(default_factory=dict)
     """The quantities under the objective's `derived`."""
     rmse: float | None = None
     """The root mean square of a curve's residuals, unweighted, or of a filter's errors."""
     r2: float | None = None
-    """The share of the target's variance that a curve explains, unweighted."""
+    """The share of the target's variance that a curve explains, unweighted. With `each` variables,
+    it is measured from each group's own mean."""
     chi_square: float | None = None
     """The sum of the squared residuals, each weighted or divided by its standard deviation."""
     degrees_of_freedom: int | None = None
     """The readings, less the values that they determine."""
     log_likelihood: float | None = None
-    """At `best`, with its constants. Least squares stands for normal noise."""
+    """The log likelihood at `best`, with its constants. Least squares stands for normal noise, and
+    a robust loss has none."""
     aic: float | None = None
     """Akaike's information criterion. Of two models of the same rows, the lower is the better."""
     bic: float | None = None

@@ -116,7 +116,9 @@ class Series(Schema):
 
 
 class Embedding(Schema):
-    """The network sees the last `dimension` × `delay` rows, as in Haykin's predictor."""
+    """The network sees the last `dimension` × `delay` rows, as in Haykin's predictor. The C-C
+    method looks at up to 3,000 training rows without a gap. It takes τ at the first local minimum
+    of ΔS̄, and m as round(τ_w/τ) + 1, where S_cor is least at τ_w."""
 
     dimension: int | None = Field(None, ge=1, le=2000)
     """m; by default from the C-C method."""

@@ -68,6 +68,20 @@ class Lags(Report):
 
 
 class ForecastResult(SeriesSplitScores, TrainingResult):
+    """A forecast, and the scores of its model.
+
+    - The table `forecast` has `step`, `time`, `NAME_predicted` and the 95 % interval from
+      `NAME_low` to `NAME_high`, where NAME is a series.
+    - The table `predictions` is by the model that saw only the training rows. It has `row`, `test`,
+      any `time`, `NAME_observed`, `NAME_predicted` and `NAME_residual`.
+    - The table `spectrum` has `frequency`, `before_db` and `after_db`, by Welch's method on the
+      test rows or else the training rows.
+    - The table `embedding` has the curves of the C-C method: `lag`, `s_mean`, `delta_s` and
+      `s_cor`.
+    - The table `detections` has each block's first `row`, its `score`, the `threshold`, whether it
+      is `detected`, and the `frequency` of its peak.
+    """
+
     series: list[str]
     """The series' names."""
     forecast: list[ForecastStep] = Field(default_factory=list)

@@ -18,14 +18,22 @@ if TYPE_CHECKING:
 
 
 class OptimizeResult(SearchResult):
-    """With several objectives, the points are in the table `pareto`, and not in `best`."""
+    """The answer of an optimisation.
+
+    - The table `history` has the `best_value` by `evaluations`, thinned to steps of 1 %. Until a
+      point is feasible it follows the least infeasible one, so it may get worse.
+    - With several objectives, the table `pareto` takes the place of `best`. It has up to 200
+      feasible points from the whole run, as `objective_1`, `objective_2` and so on, and then the
+      variables.
+    """
 
     bound: float | None = None
     """Where one is known, the value that no feasible point can beat."""
     outputs: dict[str, float | None] | None = None
     """What else a plugin measured at `best`."""
     hypervolume: float | None = None
-    """With several objectives, the volume that the front dominates, up to `reference`."""
+    """With several objectives, the volume that the front dominates, up to `reference`. Above five
+    objectives it is an estimate."""
     reference: list[float | None] | None = None
     """The corner from which the hypervolume is measured."""
     front_size: int | None = None

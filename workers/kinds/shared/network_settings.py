@@ -20,7 +20,8 @@ _LEAST_EPOCHS = 40
 
 
 class NetworkSettings(Schema):
-    """The network's shape. Give no more than `type`, and several are tried and blended."""
+    """The network's shape. With no more than `type`, several networks are tried and blended. Any
+    other setting gives a single network."""
 
     type: Literal["auto", "mlp", "rbf"] = "auto"
     """A multilayer perceptron, or a radial basis function network."""
@@ -86,7 +87,10 @@ class TrainerSettings(Schema):
     """What refines the weights by their gradient."""
 
     method: Literal["auto", "lm", "bayesian-lm", "vlbp", "gd", "lbfgs", "adam", "none"] = "auto"
-    """`lm` is Levenberg–Marquardt; `vlbp` is backpropagation with a variable rate."""
+    """`lm` is Levenberg–Marquardt, and `bayesian-lm` adds weight decay that it estimates. `gd` is
+    plain gradient descent, and `vlbp` is backpropagation with momentum and a variable rate. `none`
+    keeps the optimiser's weights. `auto` is `bayesian-lm` if the budget pays for 40 epochs, and
+    otherwise `adam`."""
     epochs: int | None = Field(None, ge=1, le=10**7)
     """At most this many passes over the training rows; 1,000 unless they are costly."""
     learning_rate: float | None = Field(None, gt=0, le=1000)
@@ -96,9 +100,11 @@ class TrainerSettings(Schema):
     goal: float | None = Field(None, ge=0)
     """Stop once the mean loss, in scaled units, is this low."""
     validation: float | None = Field(None, ge=0, le=0.5)
-    """Set aside this share of the training rows, and stop when their loss no longer falls."""
+    """Set aside this share of the training rows, and stop when their loss has not fallen for six
+    epochs."""
     effort: float = Field(1.0, ge=0.01, le=1000)
-    """Multiplies the work that the defaults may spend."""
+    """Multiplies the work that the defaults may spend. That work is counted in operations, so a
+    seed repeats its result on a busy machine."""
 
     @model_validator(mode="after")
     def _check(self) -> Self:

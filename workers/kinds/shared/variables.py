@@ -21,7 +21,8 @@ Element = int | float | str | None
 
 
 class Start(Schema):
-    """Points to try first. The result is never worse than the best of them."""
+    """Points to try first. The result is never worse than the best of them. `stop.evaluations` must
+    leave room for them all."""
 
     points: list[dict[str, Any]] = Field(default_factory=list, max_length=10_000)
     """Each gives a value for every variable."""
@@ -47,7 +48,7 @@ class SearchResult(JobResult):
     evaluations: int
     """How many points were evaluated."""
     invalid_evaluations: int
-    """How many of them gave NaN or infinity."""
+    """How many of them gave NaN or infinity. If all did, the job fails."""
     iterations: int
     """How many batches they came in."""
     stopped_by: Reason

@@ -22,7 +22,8 @@ class TrainingObjective(Schema):
     target: str | Annotated[list[str], Field(min_length=1, max_length=20)]
     """The column to predict, or several. Each gets a model of its own."""
     task: Task | None = None
-    """By default, classification if the target is text or has just two values."""
+    """By default, classification if the target is text or has just two values. There may be 1,000
+    classes."""
     features: list[str] | None = None
     """The input columns; by default all that have no other use."""
     exclude: list[str] = Field(default_factory=list)
@@ -32,8 +33,10 @@ class TrainingObjective(Schema):
     signals: list[Signal] = Field(default_factory=list)
     """Recordings spread over columns, each reduced to a few features."""
     balance: float | bool | None = Field(None, ge=0, le=1)
-    """From 0, the likeliest class, to 1, every class counting alike however rare it is. By default
-    0, unless one class is ten times as common as another; then the job chooses."""
+    """How far rare classes are favoured, from 0, for the greatest accuracy, to 1, for the greatest
+    mean recall. Each probability is divided by its class's share of the rows to this power before
+    the highest is chosen. By default it is 0, unless one class is ten times as common as another;
+    then cross-validation chooses it."""
 
     @property
     def targets(self) -> list[str]:
@@ -117,7 +120,8 @@ class Split(Schema):
     test: float | None = Field(None, ge=0, lt=1)
     """The share of rows to test on: 0.25, or 0 with `test_dataset` or `folds`."""
     group: str | None = None
-    """A column whose equal values mark rows that must stay on one side."""
+    """A column whose equal values mark rows that must stay on one side, in cross-validation too. By
+    default it is an identifier whose rows repeat one target, if there is one."""
     time: str | bool | None = None
     """A column by which the latest rows are the test; `true` for the last rows, and `false` for
     random ones. By default, the latest if the rows are seen to be in time order."""

@@ -147,6 +147,15 @@ class Baselines(Report):
 
 
 class TrainResult(SplitScores, TrainingResult):
+    """The scores of a trained model. A cancelled job keeps its best model so far, and scores it on
+    about 10,000 rows of each side.
+
+    - The table `predictions` has `row`, `test`, `observed`, `predicted`, and `residual` or each
+      class's probability. With several targets it also has `target`.
+    - The table `history` has the loss, as `best_value`, at each `step` of each `phase`: `search`,
+      `train` or `select`.
+    """
+
     baselines: Baselines
     """What a simpler model scores on the same rows."""
     folds: list[Scores]
@@ -156,7 +165,8 @@ class TrainResult(SplitScores, TrainingResult):
     balance: float | None = None
     """For classes: how far rare ones were favoured, from 0 to 1. See `objective.balance`."""
     importance: dict[str, float] = Field(default_factory=dict)
-    """Each input's share in how much the answers change when one input is shuffled, most first."""
+    """Each input's share in how much the answers change when one input is shuffled, most first.
+    Inputs that say the same thing share their importance. It is given for up to 500 inputs."""
     left_out: dict[str, str] = Field(default_factory=dict)
     """The identifiers that were not used as inputs, each with the reason."""
     skipped_rows: int

@@ -16,18 +16,21 @@ _LONGEST = 4096
 
 
 class Signal(Schema):
-    """Columns that hold consecutive samples of one recording."""
+    """Columns that hold 2 to 4,096 consecutive samples of one recording. A missing sample counts as
+    the mean of the rest. `predict` and the ONNX model take the raw columns."""
 
     columns: list[str] | str
     """Their names, or the first and last of a run of columns, as `t1..t64`."""
     low_pass: float | None = Field(None, ge=1e-9)
-    """First filter out what lies above this frequency."""
+    """First filter out what lies above this frequency, by a fourth-order Butterworth filter that is
+    run both ways."""
     sample_rate: float = Field(1.0, gt=0, le=1e15)
     """Samples per second, so that `low_pass` is in Hz; otherwise it is in cycles per sample."""
     means: int | None = Field(None, ge=0)
     """Features: the means of this many consecutive stretches; 8 if no feature is named."""
     singular_values: int = Field(0, ge=0)
-    """Features: this many of the largest singular values of the recording's Hankel matrix."""
+    """Gives this many features: the largest singular values of the recording's Hankel matrix, which
+    is at most 32 wide."""
 
     @model_validator(mode="after")
     def _check(self) -> Self:
