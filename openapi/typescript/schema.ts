@@ -1059,7 +1059,8 @@ export interface components {
             exclude?: string[];
             /**
              * Cost
-             * @description Whether the rows' distances to their centres are summed as they are, or squared.
+             * @description What to make least. `distance` is the sum of the rows' distances to their centres, which
+             *     resists outliers. `squared` is the sum of their squares, the cost of k-means.
              * @default distance
              * @enum {string}
              */
@@ -1071,11 +1072,19 @@ export interface components {
             labels?: string | null;
             /**
              * Standardize
-             * @description Divide each feature by its standard deviation; by default, if their scales differ widely.
+             * @description Whether to divide each feature by its standard deviation; by default, if their scales differ
+             *     widely. Centres stay in the data's units, while `value` and distances are then in deviations.
              */
             standardize?: boolean | null;
         };
-        /** ClusterResult */
+        /**
+         * ClusterResult
+         * @description The clusters that were found.
+         *
+         *     - The table `assignments` has each `row` (from 1), its `cluster` (from 0), its `distance` and
+         *       any `label`.
+         *     - The table `history` has the best cost by evaluations, and `simulated` has any made-up rows.
+         */
         ClusterResult: {
             /**
              * Warnings
@@ -1146,7 +1155,8 @@ export interface components {
             missing_values: number;
             /**
              * Evaluations
-             * @description How many sets of centres were measured on all the rows.
+             * @description How many sets of centres were measured on all the rows. `auto` and `kmeans` count only their
+             *     local minima, so limit them with `stop.seconds` or `stop.target`.
              */
             evaluations: number;
             /**
@@ -1299,7 +1309,20 @@ export interface components {
             /** @description The answer, or the best before a stop. */
             result: components["schemas"]["CompareResult"] | null;
         };
-        /** CompareResult */
+        /**
+         * CompareResult
+         * @description The ranks of the algorithms. Results that agree to 12 digits count as equal. After a cancel,
+         *     the ranks and tests use only the seeds that every algorithm finished.
+         *
+         *     - The table `runs` has each run's `seed`, `value`, `seconds`, `evaluations` and `error`. The
+         *       seed repeats the run as a job of its own.
+         *     - The table `summary` has the `mean`, `sd`, `median`, `best`, `worst`, mean `seconds` and
+         *       `evaluations`, and `failures` of each algorithm on each problem.
+         *     - The table `tests` has the rank-sum test's `p`, `p_holm` and `verdict`. Its `z` is the
+         *       difference of the means over √(sd²/n + sd₀²/n), and `z_better` says that this is below −1.645.
+         *     - The table `curves` has the `mean` and `median` of the best value so far, at 24 budgets for
+         *       each power of ten.
+         */
         CompareResult: {
             /**
              * Warnings
@@ -1658,7 +1681,9 @@ export interface components {
         };
         /**
          * Embedding
-         * @description The network sees the last `dimension` × `delay` rows, as in Haykin's predictor.
+         * @description The network sees the last `dimension` × `delay` rows, as in Haykin's predictor. The C-C
+         *     method looks at up to 3,000 training rows without a gap. It takes τ at the first local minimum
+         *     of ΔS̄, and m as round(τ_w/τ) + 1, where S_cor is least at τ_w.
          */
         Embedding: {
             /**
@@ -1769,7 +1794,16 @@ export interface components {
         };
         /**
          * FilterResult
-         * @description A job that continues another counts that one's rows in every figure but the last three.
+         * @description The answer of a filter. A job that continues another counts that one's rows too, except in
+         *     `smoothed_rmse`, `stopped_by` and `seconds`.
+         *
+         *     - The table `estimates` has the row number `t` and any `time`. For each state it has `_mean`,
+         *       `_sd` and the 95 % interval from `_low` to `_high`. It also has the effective sample size
+         *       `ess` and the row's `log_likelihood`. An exact filter's `ess` is 1 at a reading over 6
+         *       deviations from its prediction.
+         *     - The table `smoothed` has the same four columns for each state.
+         *     - The table `particles` has the last cloud of particles, with each one's `weight`.
+         *     - The table `simulated` has the made-up readings, and each state as `_true`.
          */
         FilterResult: {
             /**
@@ -2000,7 +2034,18 @@ export interface components {
             /** @description The answer, or the best before a stop. */
             result: components["schemas"]["FitResult"] | null;
         };
-        /** FitResult */
+        /**
+         * FitResult
+         * @description The answer of a fit. `value` is the summed loss or, with distributions, minus the log
+         *     likelihood.
+         *
+         *     - The table `residuals` has each reading with its `row`, `fitted` value and `residual`.
+         *     - The table `groups` has a row for each group, in the order of first appearance. It holds the
+         *       group's own variables and derived quantities, each with `_standard_error`, `_low` and `_high`,
+         *       and its `loss` and `r2`. In `best`, such a variable is a list in the same order.
+         *     - The table `trajectories` has the states of differential equations on a fine grid.
+         *     - The table `estimates` has the states of a filter's model, from a separate run at `best`.
+         */
         FitResult: {
             /**
              * Warnings
@@ -2036,7 +2081,7 @@ export interface components {
             evaluations: number;
             /**
              * Invalid Evaluations
-             * @description How many of them gave NaN or infinity.
+             * @description How many of them gave NaN or infinity. If all did, the job fails.
              */
             invalid_evaluations: number;
             /**
@@ -2058,22 +2103,26 @@ export interface components {
             seconds: number;
             /**
              * Standard Errors
-             * @description Each variable's; null where it is fixed, discrete, at a bound or not determined.
+             * @description Each variable's standard error, from the curvature at `best`. It allows for equalities but
+             *     not for inequalities, and is null where the variable is fixed, discrete, at a bound or not
+             *     determined. A filter's model has them for up to 20 variables.
              */
             standard_errors: {
                 [key: string]: number | (number | null)[] | (number | null)[][] | null;
             };
             /**
              * Intervals
-             * @description Each variable's 95 % interval, from the likelihood's profile. An end that the data leave
-             *     open is null.
+             * @description Each variable's 95 % interval, from the likelihood's profile. An end that the data leave open
+             *     is null, unless a bound lies close by. A filter's model of over 10 variables gets symmetric
+             *     intervals.
              */
             intervals?: {
                 [key: string]: (number | null)[] | (number | null)[][] | (number | null)[][][];
             };
             /**
              * Correlations
-             * @description Between the variables that have a standard error, if there are at most 100 values.
+             * @description The correlations between the variables that have a standard error, if there are at most 100
+             *     values.
              */
             correlations?: {
                 [key: string]: {
@@ -2094,7 +2143,8 @@ export interface components {
             rmse?: number | null;
             /**
              * R2
-             * @description The share of the target's variance that a curve explains, unweighted.
+             * @description The share of the target's variance that a curve explains, unweighted. With `each` variables,
+             *     it is measured from each group's own mean.
              */
             r2?: number | null;
             /**
@@ -2109,7 +2159,8 @@ export interface components {
             degrees_of_freedom?: number | null;
             /**
              * Log Likelihood
-             * @description At `best`, with its constants. Least squares stands for normal noise.
+             * @description The log likelihood at `best`, with its constants. Least squares stands for normal noise, and
+             *     a robust loss has none.
              */
             log_likelihood?: number | null;
             /**
@@ -2253,7 +2304,21 @@ export interface components {
             /** @description The answer, or the best before a stop. */
             result: components["schemas"]["ForecastResult"] | null;
         };
-        /** ForecastResult */
+        /**
+         * ForecastResult
+         * @description A forecast, and the scores of its model.
+         *
+         *     - The table `forecast` has `step`, `time`, `NAME_predicted` and the 95 % interval from
+         *       `NAME_low` to `NAME_high`, where NAME is a series.
+         *     - The table `predictions` is by the model that saw only the training rows. It has `row`, `test`,
+         *       any `time`, `NAME_observed`, `NAME_predicted` and `NAME_residual`.
+         *     - The table `spectrum` has `frequency`, `before_db` and `after_db`, by Welch's method on the
+         *       test rows or else the training rows.
+         *     - The table `embedding` has the curves of the C-C method: `lag`, `s_mean`, `delta_s` and
+         *       `s_cor`.
+         *     - The table `detections` has each block's first `row`, its `score`, the `threshold`, whether it
+         *       is `detected`, and the `frequency` of its peak.
+         */
         ForecastResult: {
             /**
              * Warnings
@@ -2637,7 +2702,8 @@ export interface components {
         };
         /**
          * NetworkSettings
-         * @description The network's shape. Give no more than `type`, and several are tried and blended.
+         * @description The network's shape. With no more than `type`, several networks are tried and blended. Any
+         *     other setting gives a single network.
          */
         NetworkSettings: {
             /**
@@ -2987,7 +3053,13 @@ export interface components {
         };
         /**
          * OptimizeResult
-         * @description With several objectives, the points are in the table `pareto`, and not in `best`.
+         * @description The answer of an optimisation.
+         *
+         *     - The table `history` has the `best_value` by `evaluations`, thinned to steps of 1 %. Until a
+         *       point is feasible it follows the least infeasible one, so it may get worse.
+         *     - With several objectives, the table `pareto` takes the place of `best`. It has up to 200
+         *       feasible points from the whole run, as `objective_1`, `objective_2` and so on, and then the
+         *       variables.
          */
         OptimizeResult: {
             /**
@@ -3024,7 +3096,7 @@ export interface components {
             evaluations: number;
             /**
              * Invalid Evaluations
-             * @description How many of them gave NaN or infinity.
+             * @description How many of them gave NaN or infinity. If all did, the job fails.
              */
             invalid_evaluations: number;
             /**
@@ -3058,7 +3130,8 @@ export interface components {
             } | null;
             /**
              * Hypervolume
-             * @description With several objectives, the volume that the front dominates, up to `reference`.
+             * @description With several objectives, the volume that the front dominates, up to `reference`. Above five
+             *     objectives it is an estimate.
              */
             hypervolume?: number | null;
             /**
@@ -3544,7 +3617,8 @@ export interface components {
         };
         /**
          * Signal
-         * @description Columns that hold consecutive samples of one recording.
+         * @description Columns that hold 2 to 4,096 consecutive samples of one recording. A missing sample counts as
+         *     the mean of the rest. `predict` and the ONNX model take the raw columns.
          */
         Signal: {
             /**
@@ -3554,7 +3628,8 @@ export interface components {
             columns: string[] | string;
             /**
              * Low Pass
-             * @description First filter out what lies above this frequency.
+             * @description First filter out what lies above this frequency, by a fourth-order Butterworth filter that is
+             *     run both ways.
              */
             low_pass?: number | null;
             /**
@@ -3570,7 +3645,8 @@ export interface components {
             means?: number | null;
             /**
              * Singular Values
-             * @description Features: this many of the largest singular values of the recording's Hankel matrix.
+             * @description Gives this many features: the largest singular values of the recording's Hankel matrix, which
+             *     is at most 32 wide.
              * @default 0
              */
             singular_values?: number;
@@ -3610,7 +3686,8 @@ export interface components {
             test?: number | null;
             /**
              * Group
-             * @description A column whose equal values mark rows that must stay on one side.
+             * @description A column whose equal values mark rows that must stay on one side, in cross-validation too. By
+             *     default it is an identifier whose rows repeat one target, if there is one.
              */
             group?: string | null;
             /**
@@ -3647,7 +3724,8 @@ export interface components {
         };
         /**
          * Start
-         * @description Points to try first. The result is never worse than the best of them.
+         * @description Points to try first. The result is never worse than the best of them. `stop.evaluations` must
+         *     leave room for them all.
          */
         Start: {
             /**
@@ -3734,12 +3812,15 @@ export interface components {
         };
         /**
          * Stop
-         * @description When to stop. The first rule reached wins.
+         * @description When to stop. The first rule reached wins. With no `evaluations`, `iterations` or `seconds`,
+         *     `auto` decides by itself, and any other optimiser gets 15,000 evaluations plus 5,000 for each
+         *     variable, up to a million.
          */
         Stop: {
             /**
              * Evaluations
-             * @description At most this many evaluations of the objective.
+             * @description At most this many evaluations of the objective. A formula's derivatives count with its value,
+             *     and the work of the exact solver does not count.
              */
             evaluations?: number | null;
             /**
@@ -4046,6 +4127,16 @@ export interface components {
         /**
          * Study
          * @description An optimisation whose points the client evaluates.
+         *
+         *     - The table `trials` has `id`, `state`, `value`, each variable and output, `source`, `offers`,
+         *       `asked_at`, `told_at` and `note`. Where they apply it has `feasible`, the last `step` and the
+         *       `first_value` before a correction. If a variable shares a column's name, one of the two gets
+         *       an underscore after it.
+         *     - The table `history` has the best reading, or the hypervolume, after each improvement.
+         *     - The table `importance` has each variable's share of the model's variation (Sobol's total
+         *       effects), and `surface` has the model's `value` and `sd` on a grid over two variables. Both
+         *       need five results, and come from at most 200 trials.
+         *     - With several objectives, the table `pareto` has every trial that no other beats.
          */
         Study: {
             /**
@@ -4241,7 +4332,12 @@ export interface components {
             params?: {
                 [key: string]: unknown;
             };
-            /** @description When the study ends. An iteration is `params.population` trials, or else one trial. */
+            /**
+             * @description When the study ends. Only told trials count as `evaluations`, failed ones included. An
+             *     iteration is `params.population` trials, or else one trial, and `seconds` run from the study's
+             *     creation. With no rule, `auto` and `surrogate` go on until you cancel. Other optimisers spread
+             *     their schedule over a job's default budget, so give them your real one.
+             */
             stop?: components["schemas"]["Stop"];
             /**
              * Trial Seconds
@@ -4264,7 +4360,8 @@ export interface components {
         };
         /**
          * StudyStart
-         * @description Points to try first, and earlier trials to learn from.
+         * @description Points to try first, and earlier trials to learn from. Copied trials count towards the
+         *     budget, and there may be 50,000.
          */
         StudyStart: {
             /**
@@ -4286,11 +4383,15 @@ export interface components {
             study?: string | null;
             /**
              * All Trials
-             * @description Copies all the results of `study` instead, which must have measured the same thing.
+             * @description Copies all the results of `study` instead, which must have measured the same thing. Any
+             *     outside the new bounds or constraints are left out, with a warning.
              * @default false
              */
             all_trials?: boolean;
-            /** @description A table of earlier trials, with a column for each variable, each output and the value. */
+            /**
+             * @description A table of earlier trials, with a column for each variable, each output and the value. A row
+             *     with no value is a point to try. A study's own table `trials` will do.
+             */
             dataset?: components["schemas"]["Dataset"] | null;
             /**
              * Value
@@ -4519,7 +4620,16 @@ export interface components {
             /** @description The answer, or the best before a stop. */
             result: components["schemas"]["TrainResult"] | null;
         };
-        /** TrainResult */
+        /**
+         * TrainResult
+         * @description The scores of a trained model. A cancelled job keeps its best model so far, and scores it on
+         *     about 10,000 rows of each side.
+         *
+         *     - The table `predictions` has `row`, `test`, `observed`, `predicted`, and `residual` or each
+         *       class's probability. With several targets it also has `target`.
+         *     - The table `history` has the loss, as `best_value`, at each `step` of each `phase`: `search`,
+         *       `train` or `select`.
+         */
         TrainResult: {
             /**
              * Warnings
@@ -4582,6 +4692,7 @@ export interface components {
             /**
              * Importance
              * @description Each input's share in how much the answers change when one input is shuffled, most first.
+             *     Inputs that say the same thing share their importance. It is given for up to 500 inputs.
              */
             importance?: {
                 [key: string]: number;
@@ -4670,7 +4781,10 @@ export interface components {
         TrainerSettings: {
             /**
              * Method
-             * @description `lm` is Levenberg–Marquardt; `vlbp` is backpropagation with a variable rate.
+             * @description `lm` is Levenberg–Marquardt, and `bayesian-lm` adds weight decay that it estimates. `gd` is
+             *     plain gradient descent, and `vlbp` is backpropagation with momentum and a variable rate. `none`
+             *     keeps the optimiser's weights. `auto` is `bayesian-lm` if the budget pays for 40 epochs, and
+             *     otherwise `adam`.
              * @default auto
              * @enum {string}
              */
@@ -4697,12 +4811,14 @@ export interface components {
             goal?: number | null;
             /**
              * Validation
-             * @description Set aside this share of the training rows, and stop when their loss no longer falls.
+             * @description Set aside this share of the training rows, and stop when their loss has not fallen for six
+             *     epochs.
              */
             validation?: number | null;
             /**
              * Effort
-             * @description Multiplies the work that the defaults may spend.
+             * @description Multiplies the work that the defaults may spend. That work is counted in operations, so a
+             *     seed repeats its result on a busy machine.
              * @default 1
              */
             effort?: number;
@@ -4719,7 +4835,8 @@ export interface components {
             target: string | string[];
             /**
              * Task
-             * @description By default, classification if the target is text or has just two values.
+             * @description By default, classification if the target is text or has just two values. There may be 1,000
+             *     classes.
              */
             task?: ("regression" | "classification") | null;
             /**
@@ -4744,8 +4861,10 @@ export interface components {
             signals?: components["schemas"]["Signal"][];
             /**
              * Balance
-             * @description From 0, the likeliest class, to 1, every class counting alike however rare it is. By default
-             *     0, unless one class is ten times as common as another; then the job chooses.
+             * @description How far rare classes are favoured, from 0, for the greatest accuracy, to 1, for the greatest
+             *     mean recall. Each probability is divided by its class's share of the rows to this power before
+             *     the highest is chosen. By default it is 0, unless one class is ten times as common as another;
+             *     then cross-validation chooses it.
              */
             balance?: (number | boolean) | null;
         };
@@ -4899,7 +5018,8 @@ export interface components {
             high?: number | (number | null)[] | (number | null)[][] | null;
             /**
              * Guess
-             * @description Where to start, and the size to expect.
+             * @description Where to start, and the size to expect. Give one for an unbounded variable that is far from 1
+             *     in size.
              */
             guess?: number | (number | null)[] | (number | null)[][] | string | string[] | null;
             /**
@@ -4909,7 +5029,7 @@ export interface components {
             step?: number | null;
             /**
              * Scale
-             * @description With `log`, each power of ten gets the same attention.
+             * @description With `log`, each power of ten gets the same attention. `low` must then be above 0.
              * @default linear
              * @enum {string}
              */

@@ -21,11 +21,13 @@ class ClusterObjective:
         features (list[str] | None | Unset): The columns to cluster by; by default every numeric one that has no other
             use.
         exclude (list[str] | Unset): Columns not to use. Identifiers are added unless `features` is given.
-        cost (ClusterObjectiveCost | Unset): Whether the rows' distances to their centres are summed as they are, or
-            squared. Default: 'distance'.
+        cost (ClusterObjectiveCost | Unset): What to make least. `distance` is the sum of the rows' distances to their
+            centres, which
+            resists outliers. `squared` is the sum of their squares, the cost of k-means. Default: 'distance'.
         labels (None | str | Unset): A column of known classes to score the clusters against. The search never sees it.
-        standardize (bool | None | Unset): Divide each feature by its standard deviation; by default, if their scales
-            differ widely.
+        standardize (bool | None | Unset): Whether to divide each feature by its standard deviation; by default, if
+            their scales differ
+            widely. Centres stay in the data's units, while `value` and distances are then in deviations.
     """
 
     clusters: int | list[int] | None | Unset = UNSET

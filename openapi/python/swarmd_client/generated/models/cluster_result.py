@@ -19,27 +19,33 @@ T = TypeVar("T", bound="ClusterResult")
 
 @_attrs_define
 class ClusterResult:
-    """
-    Attributes:
-        centers (list[list[float]]): One list for each cluster, in the order and the units of `features`.
-        features (list[str]): The columns clustered by.
-        value (float): The cost of `centers` over all rows.
-        sizes (list[int]): How many rows each cluster has.
-        rows (int): How many rows were clustered.
-        skipped_rows (int): How many rows have no cluster, because every feature is missing there.
-        missing_values (int): How many of the features' values are missing. They add nothing to a distance.
-        evaluations (int): How many sets of centres were measured on all the rows.
-        stopped_by (ClusterResultStoppedBy): The stop rule reached, or `converged` if the algorithm saw no use in going
-            on.
-        seconds (float): The search's running time.
-        warnings (list[str] | Unset): Sentences on whatever makes the answer doubtful.
-        clusters (int | None | Unset): How many clusters there are.
-        candidates (list[ClusterCandidate] | Unset): If the job chose that number, the ones that it tried.
-        left_out (ClusterResultLeftOut | Unset): The identifiers that were not clustered by, each with the reason.
-        accuracy (float | None | Unset): The share of labelled rows whose cluster stands for their class, under the best
-            matching.
-        matching (list[float | None | str] | None | Unset): The class that each cluster stands for; null for a cluster
-            that is left over.
+    """The clusters that were found.
+
+    - The table `assignments` has each `row` (from 1), its `cluster` (from 0), its `distance` and
+      any `label`.
+    - The table `history` has the best cost by evaluations, and `simulated` has any made-up rows.
+
+        Attributes:
+            centers (list[list[float]]): One list for each cluster, in the order and the units of `features`.
+            features (list[str]): The columns clustered by.
+            value (float): The cost of `centers` over all rows.
+            sizes (list[int]): How many rows each cluster has.
+            rows (int): How many rows were clustered.
+            skipped_rows (int): How many rows have no cluster, because every feature is missing there.
+            missing_values (int): How many of the features' values are missing. They add nothing to a distance.
+            evaluations (int): How many sets of centres were measured on all the rows. `auto` and `kmeans` count only their
+                local minima, so limit them with `stop.seconds` or `stop.target`.
+            stopped_by (ClusterResultStoppedBy): The stop rule reached, or `converged` if the algorithm saw no use in going
+                on.
+            seconds (float): The search's running time.
+            warnings (list[str] | Unset): Sentences on whatever makes the answer doubtful.
+            clusters (int | None | Unset): How many clusters there are.
+            candidates (list[ClusterCandidate] | Unset): If the job chose that number, the ones that it tried.
+            left_out (ClusterResultLeftOut | Unset): The identifiers that were not clustered by, each with the reason.
+            accuracy (float | None | Unset): The share of labelled rows whose cluster stands for their class, under the best
+                matching.
+            matching (list[float | None | str] | None | Unset): The class that each cluster stands for; null for a cluster
+                that is left over.
     """
 
     centers: list[list[float]]

@@ -31,7 +31,10 @@ class ClusterSpec:
             has listed.
         algorithm (str | Unset): One of those that `GET /v1/algorithms` lists for this kind. Default: 'auto'.
         params (ClusterSpecParams | Unset): The algorithm's settings, checked against its schema.
-        stop (Stop | Unset): When to stop. The first rule reached wins.
+        stop (Stop | Unset): When to stop. The first rule reached wins. With no `evaluations`, `iterations` or
+            `seconds`,
+            `auto` decides by itself, and any other optimiser gets 15,000 evaluations plus 5,000 for each
+            variable, up to a million.
         objective (ClusterObjective | Unset): How many clusters, of which columns, and by what cost.
         dataset (Dataset | None | Unset): The rows to cluster.
         simulate (None | SimulatedPostures | Unset): Made-up rows to cluster instead.

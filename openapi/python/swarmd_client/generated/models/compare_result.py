@@ -19,17 +19,28 @@ T = TypeVar("T", bound="CompareResult")
 
 @_attrs_define
 class CompareResult:
-    """
-    Attributes:
-        baseline (str): The first algorithm, against which the others are tested.
-        metrics (CompareResultMetrics): For each problem, the field of its result that was compared.
-        ranks (CompareResultRanks): Each algorithm's Friedman rank: its mean place over the problems, by median. 1 is
-            best.
-        friedman_p (float | None): The p-value of the ranks being alike; null without two problems and three algorithms.
-        wins (CompareResultWins): How each of the other algorithms fares against the baseline.
-        runs (int): How many runs were made in all.
-        failures (int): How many of them failed or found nothing feasible. They rank last, and are in no mean.
-        warnings (list[str] | Unset): Sentences on whatever makes the answer doubtful.
+    """The ranks of the algorithms. Results that agree to 12 digits count as equal. After a cancel,
+    the ranks and tests use only the seeds that every algorithm finished.
+
+    - The table `runs` has each run's `seed`, `value`, `seconds`, `evaluations` and `error`. The
+      seed repeats the run as a job of its own.
+    - The table `summary` has the `mean`, `sd`, `median`, `best`, `worst`, mean `seconds` and
+      `evaluations`, and `failures` of each algorithm on each problem.
+    - The table `tests` has the rank-sum test's `p`, `p_holm` and `verdict`. Its `z` is the
+      difference of the means over √(sd²/n + sd₀²/n), and `z_better` says that this is below −1.645.
+    - The table `curves` has the `mean` and `median` of the best value so far, at 24 budgets for
+      each power of ten.
+
+        Attributes:
+            baseline (str): The first algorithm, against which the others are tested.
+            metrics (CompareResultMetrics): For each problem, the field of its result that was compared.
+            ranks (CompareResultRanks): Each algorithm's Friedman rank: its mean place over the problems, by median. 1 is
+                best.
+            friedman_p (float | None): The p-value of the ranks being alike; null without two problems and three algorithms.
+            wins (CompareResultWins): How each of the other algorithms fares against the baseline.
+            runs (int): How many runs were made in all.
+            failures (int): How many of them failed or found nothing feasible. They rank last, and are in no mean.
+            warnings (list[str] | Unset): Sentences on whatever makes the answer doubtful.
     """
 
     baseline: str

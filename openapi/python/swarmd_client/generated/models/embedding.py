@@ -12,12 +12,14 @@ T = TypeVar("T", bound="Embedding")
 
 @_attrs_define
 class Embedding:
-    """The network sees the last `dimension` × `delay` rows, as in Haykin's predictor.
+    """The network sees the last `dimension` × `delay` rows, as in Haykin's predictor. The C-C
+    method looks at up to 3,000 training rows without a gap. It takes τ at the first local minimum
+    of ΔS̄, and m as round(τ_w/τ) + 1, where S_cor is least at τ_w.
 
-    Attributes:
-        dimension (int | None | Unset): m; by default from the C-C method.
-        delay (int | None | Unset): τ; by default from the C-C method.
-        max_lag (int | Unset): The C-C method tries the lags up to this. Default: 20.
+        Attributes:
+            dimension (int | None | Unset): m; by default from the C-C method.
+            delay (int | None | Unset): τ; by default from the C-C method.
+            max_lag (int | Unset): The C-C method tries the lags up to this. Default: 20.
     """
 
     dimension: int | None | Unset = UNSET

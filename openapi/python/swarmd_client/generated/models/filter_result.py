@@ -19,28 +19,37 @@ T = TypeVar("T", bound="FilterResult")
 
 @_attrs_define
 class FilterResult:
-    """A job that continues another counts that one's rows in every figure but the last three.
+    """The answer of a filter. A job that continues another counts that one's rows too, except in
+    `smoothed_rmse`, `stopped_by` and `seconds`.
 
-    Attributes:
-        log_likelihood (float | None): The log density of all readings; null for `iws` and `gfa`, or if a reading was
-            impossible.
-        rmse (float | None): The root mean square error of the means, over every known true value.
-        rmse_by_state (FilterResultRmseByState): The same for each state with a truth.
-        coverage (float | None): The share of the known true values that lie within their 95 % interval.
-        min_ess (float | None): The least effective sample size at any row.
-        collapsed_rows (list[int]): The first 100 values of `t` at which hardly any particle explained the reading.
-        exact (bool): Whether `auto` found the model linear and normal, and so used Kalman's filter.
-        rows (int): How many rows were filtered, which is the last `t`.
-        guided_rows (int): At how many of them whales guided the particles.
-        particles (int): The most particles at any row.
-        smoothed_rmse (float | None): `rmse` of this job's smoothed means.
-        stopped_by (FilterResultStoppedBy): `rows` if it reached the last one.
-        seconds (float): The filter's running time.
-        warnings (list[str] | Unset): Sentences on whatever makes the answer doubtful.
-        extended_rows (int | Unset): At how many an extended Kalman filter was confirmed, and took the place of a cloud.
-            Default: 0.
-        angles (FilterResultAngles | Unset): The period of each state that is an angle, as declared or as the formulas
-            show.
+    - The table `estimates` has the row number `t` and any `time`. For each state it has `_mean`,
+      `_sd` and the 95 % interval from `_low` to `_high`. It also has the effective sample size
+      `ess` and the row's `log_likelihood`. An exact filter's `ess` is 1 at a reading over 6
+      deviations from its prediction.
+    - The table `smoothed` has the same four columns for each state.
+    - The table `particles` has the last cloud of particles, with each one's `weight`.
+    - The table `simulated` has the made-up readings, and each state as `_true`.
+
+        Attributes:
+            log_likelihood (float | None): The log density of all readings; null for `iws` and `gfa`, or if a reading was
+                impossible.
+            rmse (float | None): The root mean square error of the means, over every known true value.
+            rmse_by_state (FilterResultRmseByState): The same for each state with a truth.
+            coverage (float | None): The share of the known true values that lie within their 95 % interval.
+            min_ess (float | None): The least effective sample size at any row.
+            collapsed_rows (list[int]): The first 100 values of `t` at which hardly any particle explained the reading.
+            exact (bool): Whether `auto` found the model linear and normal, and so used Kalman's filter.
+            rows (int): How many rows were filtered, which is the last `t`.
+            guided_rows (int): At how many of them whales guided the particles.
+            particles (int): The most particles at any row.
+            smoothed_rmse (float | None): `rmse` of this job's smoothed means.
+            stopped_by (FilterResultStoppedBy): `rows` if it reached the last one.
+            seconds (float): The filter's running time.
+            warnings (list[str] | Unset): Sentences on whatever makes the answer doubtful.
+            extended_rows (int | Unset): At how many an extended Kalman filter was confirmed, and took the place of a cloud.
+                Default: 0.
+            angles (FilterResultAngles | Unset): The period of each state that is an angle, as declared or as the formulas
+                show.
     """
 
     log_likelihood: float | None

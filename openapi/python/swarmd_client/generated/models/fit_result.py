@@ -23,40 +23,57 @@ T = TypeVar("T", bound="FitResult")
 
 @_attrs_define
 class FitResult:
-    """
-    Attributes:
-        best (FitResultBest): The best point found, by variable.
-        value (float | None): The objective at `best`.
-        feasible (bool): Whether `best` meets every constraint.
-        violation (float | None): By how much `best` misses the constraints, in all.
-        evaluations (int): How many points were evaluated.
-        invalid_evaluations (int): How many of them gave NaN or infinity.
-        iterations (int): How many batches they came in.
-        stopped_by (FitResultStoppedBy): The stop rule reached; `optimal` or `infeasible` if that is proved; or
-            `converged` if
-            independent searches agreed.
-        seconds (float): The search's running time.
-        standard_errors (FitResultStandardErrors): Each variable's; null where it is fixed, discrete, at a bound or not
-            determined.
-        rows (int): How many rows were fitted.
-        skipped_rows (int): How many were left out, for want of a value or a weight, or with a group that failed.
-        warnings (list[str] | Unset): Sentences on whatever makes the answer doubtful.
-        intervals (FitResultIntervals | Unset): Each variable's 95 % interval, from the likelihood's profile. An end
-            that the data leave
-            open is null.
-        correlations (FitResultCorrelations | Unset): Between the variables that have a standard error, if there are at
-            most 100 values.
-        derived (FitResultDerived | Unset): The quantities under the objective's `derived`.
-        rmse (float | None | Unset): The root mean square of a curve's residuals, unweighted, or of a filter's errors.
-        r2 (float | None | Unset): The share of the target's variance that a curve explains, unweighted.
-        chi_square (float | None | Unset): The sum of the squared residuals, each weighted or divided by its standard
-            deviation.
-        degrees_of_freedom (int | None | Unset): The readings, less the values that they determine.
-        log_likelihood (float | None | Unset): At `best`, with its constants. Least squares stands for normal noise.
-        aic (float | None | Unset): Akaike's information criterion. Of two models of the same rows, the lower is the
-            better.
-        bic (float | None | Unset): The Bayesian information criterion, which charges more than `aic` for each variable.
-        dates (FitResultDates | Unset): How each column of dates was turned into numbers.
+    """The answer of a fit. `value` is the summed loss or, with distributions, minus the log
+    likelihood.
+
+    - The table `residuals` has each reading with its `row`, `fitted` value and `residual`.
+    - The table `groups` has a row for each group, in the order of first appearance. It holds the
+      group's own variables and derived quantities, each with `_standard_error`, `_low` and `_high`,
+      and its `loss` and `r2`. In `best`, such a variable is a list in the same order.
+    - The table `trajectories` has the states of differential equations on a fine grid.
+    - The table `estimates` has the states of a filter's model, from a separate run at `best`.
+
+        Attributes:
+            best (FitResultBest): The best point found, by variable.
+            value (float | None): The objective at `best`.
+            feasible (bool): Whether `best` meets every constraint.
+            violation (float | None): By how much `best` misses the constraints, in all.
+            evaluations (int): How many points were evaluated.
+            invalid_evaluations (int): How many of them gave NaN or infinity. If all did, the job fails.
+            iterations (int): How many batches they came in.
+            stopped_by (FitResultStoppedBy): The stop rule reached; `optimal` or `infeasible` if that is proved; or
+                `converged` if
+                independent searches agreed.
+            seconds (float): The search's running time.
+            standard_errors (FitResultStandardErrors): Each variable's standard error, from the curvature at `best`. It
+                allows for equalities but
+                not for inequalities, and is null where the variable is fixed, discrete, at a bound or not
+                determined. A filter's model has them for up to 20 variables.
+            rows (int): How many rows were fitted.
+            skipped_rows (int): How many were left out, for want of a value or a weight, or with a group that failed.
+            warnings (list[str] | Unset): Sentences on whatever makes the answer doubtful.
+            intervals (FitResultIntervals | Unset): Each variable's 95 % interval, from the likelihood's profile. An end
+                that the data leave open
+                is null, unless a bound lies close by. A filter's model of over 10 variables gets symmetric
+                intervals.
+            correlations (FitResultCorrelations | Unset): The correlations between the variables that have a standard error,
+                if there are at most 100
+                values.
+            derived (FitResultDerived | Unset): The quantities under the objective's `derived`.
+            rmse (float | None | Unset): The root mean square of a curve's residuals, unweighted, or of a filter's errors.
+            r2 (float | None | Unset): The share of the target's variance that a curve explains, unweighted. With `each`
+                variables,
+                it is measured from each group's own mean.
+            chi_square (float | None | Unset): The sum of the squared residuals, each weighted or divided by its standard
+                deviation.
+            degrees_of_freedom (int | None | Unset): The readings, less the values that they determine.
+            log_likelihood (float | None | Unset): The log likelihood at `best`, with its constants. Least squares stands
+                for normal noise, and
+                a robust loss has none.
+            aic (float | None | Unset): Akaike's information criterion. Of two models of the same rows, the lower is the
+                better.
+            bic (float | None | Unset): The Bayesian information criterion, which charges more than `aic` for each variable.
+            dates (FitResultDates | Unset): How each column of dates was turned into numbers.
     """
 
     best: FitResultBest

@@ -15,7 +15,10 @@ T = TypeVar("T", bound="FitResultCorrelations")
 
 @_attrs_define
 class FitResultCorrelations:
-    """Between the variables that have a standard error, if there are at most 100 values."""
+    """The correlations between the variables that have a standard error, if there are at most 100
+    values.
+
+    """
 
     additional_properties: dict[str, FitResultCorrelationsAdditionalProperty] = _attrs_field(init=False, factory=dict)
 

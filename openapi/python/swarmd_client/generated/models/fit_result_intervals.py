@@ -11,8 +11,9 @@ T = TypeVar("T", bound="FitResultIntervals")
 
 @_attrs_define
 class FitResultIntervals:
-    """Each variable's 95 % interval, from the likelihood's profile. An end that the data leave
-    open is null.
+    """Each variable's 95 % interval, from the likelihood's profile. An end that the data leave open
+    is null, unless a bound lies close by. A filter's model of over 10 variables gets symmetric
+    intervals.
 
     """
 

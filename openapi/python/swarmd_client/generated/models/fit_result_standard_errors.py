@@ -11,7 +11,11 @@ T = TypeVar("T", bound="FitResultStandardErrors")
 
 @_attrs_define
 class FitResultStandardErrors:
-    """Each variable's; null where it is fixed, discrete, at a bound or not determined."""
+    """Each variable's standard error, from the curvature at `best`. It allows for equalities but
+    not for inequalities, and is null where the variable is fixed, discrete, at a bound or not
+    determined. A filter's model has them for up to 20 variables.
+
+    """
 
     additional_properties: dict[str, float | list[float | None] | list[list[float | None]] | None] = _attrs_field(init=False, factory=dict)
 

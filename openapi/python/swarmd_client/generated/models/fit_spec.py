@@ -36,7 +36,10 @@ class FitSpec:
             has listed.
         algorithm (str | Unset): One of those that `GET /v1/algorithms` lists for this kind. Default: 'auto'.
         params (FitSpecParams | Unset): The algorithm's settings, checked against its schema.
-        stop (Stop | Unset): When to stop. The first rule reached wins.
+        stop (Stop | Unset): When to stop. The first rule reached wins. With no `evaluations`, `iterations` or
+            `seconds`,
+            `auto` decides by itself, and any other optimiser gets 15,000 evaluations plus 5,000 for each
+            variable, up to a million.
         variables (FitSpecVariables | Unset): What is searched, by the names that formulas use.
         constraints (list[str] | Unset): Comparisons that must hold, such as `x + y <= 1` or `sum(w) == 1`.
         start (None | Start | Unset): A warm start.

@@ -25,27 +25,39 @@ T = TypeVar("T", bound="ForecastResult")
 
 @_attrs_define
 class ForecastResult:
-    """
-    Attributes:
-        epochs (int): The trainer's epochs; in a blend, those of its leading perceptron.
-        evaluations (int): How many sets of starting weights the optimiser tried.
-        search_loss (float | None): The mean loss, in scaled units, at the best of them.
-        stopped_by (str): What ended the training: `goal`, `epochs`, `converged`, `validation`, `effort`, ...
-        candidates (list[Candidate]): The kinds of network that reached the end of the automatic choice.
-        seconds (float): The running time.
-        train (None | SeriesScores): On the training rows, by a model that has seen only those.
-        series (list[str]): The series' names.
-        baselines (SeriesBaselines):
-        embedding (Lags):
-        target (None | TargetGain): With `target_band`: the signal-to-clutter ratio on the rows of the `spectrum` table.
-        missing_values (ForecastResultMissingValues): How many values each series or input lacks, skipped times
-            included, where it lacks any.
-        warnings (list[str] | Unset): Sentences on whatever makes the answer doubtful.
-        test (None | SeriesScores | Unset): On the test rows, if there are any, by the same model.
-        forecast (list[ForecastStep] | Unset): The first steps of the table `forecast`, up to 36 for all series
-            together.
-        detection (Detection | None | Unset): With `detect`: how often a target is found.
-        models (ForecastResultModels | Unset): How each series is forecast.
+    """A forecast, and the scores of its model.
+
+    - The table `forecast` has `step`, `time`, `NAME_predicted` and the 95 % interval from
+      `NAME_low` to `NAME_high`, where NAME is a series.
+    - The table `predictions` is by the model that saw only the training rows. It has `row`, `test`,
+      any `time`, `NAME_observed`, `NAME_predicted` and `NAME_residual`.
+    - The table `spectrum` has `frequency`, `before_db` and `after_db`, by Welch's method on the
+      test rows or else the training rows.
+    - The table `embedding` has the curves of the C-C method: `lag`, `s_mean`, `delta_s` and
+      `s_cor`.
+    - The table `detections` has each block's first `row`, its `score`, the `threshold`, whether it
+      is `detected`, and the `frequency` of its peak.
+
+        Attributes:
+            epochs (int): The trainer's epochs; in a blend, those of its leading perceptron.
+            evaluations (int): How many sets of starting weights the optimiser tried.
+            search_loss (float | None): The mean loss, in scaled units, at the best of them.
+            stopped_by (str): What ended the training: `goal`, `epochs`, `converged`, `validation`, `effort`, ...
+            candidates (list[Candidate]): The kinds of network that reached the end of the automatic choice.
+            seconds (float): The running time.
+            train (None | SeriesScores): On the training rows, by a model that has seen only those.
+            series (list[str]): The series' names.
+            baselines (SeriesBaselines):
+            embedding (Lags):
+            target (None | TargetGain): With `target_band`: the signal-to-clutter ratio on the rows of the `spectrum` table.
+            missing_values (ForecastResultMissingValues): How many values each series or input lacks, skipped times
+                included, where it lacks any.
+            warnings (list[str] | Unset): Sentences on whatever makes the answer doubtful.
+            test (None | SeriesScores | Unset): On the test rows, if there are any, by the same model.
+            forecast (list[ForecastStep] | Unset): The first steps of the table `forecast`, up to 36 for all series
+                together.
+            detection (Detection | None | Unset): With `detect`: how often a target is found.
+            models (ForecastResultModels | Unset): How each series is forecast.
     """
 
     epochs: int

@@ -36,15 +36,22 @@ class ForecastSpec:
             has listed.
         algorithm (str | Unset): One of those that `GET /v1/algorithms` lists for this kind. Default: 'auto'.
         params (ForecastSpecParams | Unset): The algorithm's settings, checked against its schema.
-        stop (Stop | Unset): When to stop. The first rule reached wins.
+        stop (Stop | Unset): When to stop. The first rule reached wins. With no `evaluations`, `iterations` or
+            `seconds`,
+            `auto` decides by itself, and any other optimiser gets 15,000 evaluations plus 5,000 for each
+            variable, up to a million.
         dataset (Dataset | None | Unset): The rows to learn from.
         simulate (LearningSimulation | None | Unset): Made-up rows to learn from instead.
         test_dataset (Dataset | None | Unset): Separate rows to test on.
-        network (NetworkSettings | Unset): The network's shape. Give no more than `type`, and several are tried and
-            blended.
+        network (NetworkSettings | Unset): The network's shape. With no more than `type`, several networks are tried and
+            blended. Any
+            other setting gives a single network.
         trainer (TrainerSettings | Unset): What refines the weights by their gradient.
         split (TimeSplit | Unset): Which rows are kept out of training, to test on.
         embedding (Embedding | Unset): The network sees the last `dimension` × `delay` rows, as in Haykin's predictor.
+            The C-C
+            method looks at up to 3,000 training rows without a gap. It takes τ at the first local minimum
+            of ΔS̄, and m as round(τ_w/τ) + 1, where S_cor is least at τ_w.
     """
 
     kind: Literal["forecast"]

@@ -16,20 +16,21 @@ T = TypeVar("T", bound="NetworkSettings")
 
 @_attrs_define
 class NetworkSettings:
-    """The network's shape. Give no more than `type`, and several are tried and blended.
+    """The network's shape. With no more than `type`, several networks are tried and blended. Any
+    other setting gives a single network.
 
-    Attributes:
-        type_ (NetworkSettingsType | Unset): A multilayer perceptron, or a radial basis function network. Default:
-            'auto'.
-        hidden (list[int] | None | Unset): The number of units in each hidden layer.
-        activation (NetworkSettingsActivationType0 | None | Unset): A perceptron's hidden units; `tanh` unless the
-            trainer is `adam`.
-        bypass (bool | None | Unset): Whether a perceptron also links its inputs straight to its outputs.
-        output (NetworkSettingsOutputType0 | None | Unset): For classes: `softmax`, or `logistic` outputs coded 0.1 and
-            0.9 (the default for `lm`).
-        scaling (NetworkSettingsScalingType0 | None | Unset): Inputs and target to unit variance, to [-1, 1]
-            (`symmetric`) or to [0, 1] (`unit`).
-        bound (float | None | Unset): An optimiser searches weights within ± this; by default 1.
+        Attributes:
+            type_ (NetworkSettingsType | Unset): A multilayer perceptron, or a radial basis function network. Default:
+                'auto'.
+            hidden (list[int] | None | Unset): The number of units in each hidden layer.
+            activation (NetworkSettingsActivationType0 | None | Unset): A perceptron's hidden units; `tanh` unless the
+                trainer is `adam`.
+            bypass (bool | None | Unset): Whether a perceptron also links its inputs straight to its outputs.
+            output (NetworkSettingsOutputType0 | None | Unset): For classes: `softmax`, or `logistic` outputs coded 0.1 and
+                0.9 (the default for `lm`).
+            scaling (NetworkSettingsScalingType0 | None | Unset): Inputs and target to unit variance, to [-1, 1]
+                (`symmetric`) or to [0, 1] (`unit`).
+            bound (float | None | Unset): An optimiser searches weights within ± this; by default 1.
     """
 
     type_: NetworkSettingsType | Unset = "auto"

@@ -19,27 +19,34 @@ T = TypeVar("T", bound="OptimizeResult")
 
 @_attrs_define
 class OptimizeResult:
-    """With several objectives, the points are in the table `pareto`, and not in `best`.
+    """The answer of an optimisation.
 
-    Attributes:
-        best (OptimizeResultBest): The best point found, by variable.
-        value (float | None): The objective at `best`.
-        feasible (bool): Whether `best` meets every constraint.
-        violation (float | None): By how much `best` misses the constraints, in all.
-        evaluations (int): How many points were evaluated.
-        invalid_evaluations (int): How many of them gave NaN or infinity.
-        iterations (int): How many batches they came in.
-        stopped_by (OptimizeResultStoppedBy): The stop rule reached; `optimal` or `infeasible` if that is proved; or
-            `converged` if
-            independent searches agreed.
-        seconds (float): The search's running time.
-        warnings (list[str] | Unset): Sentences on whatever makes the answer doubtful.
-        bound (float | None | Unset): Where one is known, the value that no feasible point can beat.
-        outputs (None | OptimizeResultOutputsType0 | Unset): What else a plugin measured at `best`.
-        hypervolume (float | None | Unset): With several objectives, the volume that the front dominates, up to
-            `reference`.
-        reference (list[float | None] | None | Unset): The corner from which the hypervolume is measured.
-        front_size (int | None | Unset): How many points the front has.
+    - The table `history` has the `best_value` by `evaluations`, thinned to steps of 1 %. Until a
+      point is feasible it follows the least infeasible one, so it may get worse.
+    - With several objectives, the table `pareto` takes the place of `best`. It has up to 200
+      feasible points from the whole run, as `objective_1`, `objective_2` and so on, and then the
+      variables.
+
+        Attributes:
+            best (OptimizeResultBest): The best point found, by variable.
+            value (float | None): The objective at `best`.
+            feasible (bool): Whether `best` meets every constraint.
+            violation (float | None): By how much `best` misses the constraints, in all.
+            evaluations (int): How many points were evaluated.
+            invalid_evaluations (int): How many of them gave NaN or infinity. If all did, the job fails.
+            iterations (int): How many batches they came in.
+            stopped_by (OptimizeResultStoppedBy): The stop rule reached; `optimal` or `infeasible` if that is proved; or
+                `converged` if
+                independent searches agreed.
+            seconds (float): The search's running time.
+            warnings (list[str] | Unset): Sentences on whatever makes the answer doubtful.
+            bound (float | None | Unset): Where one is known, the value that no feasible point can beat.
+            outputs (None | OptimizeResultOutputsType0 | Unset): What else a plugin measured at `best`.
+            hypervolume (float | None | Unset): With several objectives, the volume that the front dominates, up to
+                `reference`. Above five
+                objectives it is an estimate.
+            reference (list[float | None] | None | Unset): The corner from which the hypervolume is measured.
+            front_size (int | None | Unset): How many points the front has.
     """
 
     best: OptimizeResultBest

@@ -12,16 +12,20 @@ T = TypeVar("T", bound="Signal")
 
 @_attrs_define
 class Signal:
-    """Columns that hold consecutive samples of one recording.
+    """Columns that hold 2 to 4,096 consecutive samples of one recording. A missing sample counts as
+    the mean of the rest. `predict` and the ONNX model take the raw columns.
 
-    Attributes:
-        columns (list[str] | str): Their names, or the first and last of a run of columns, as `t1..t64`.
-        low_pass (float | None | Unset): First filter out what lies above this frequency.
-        sample_rate (float | Unset): Samples per second, so that `low_pass` is in Hz; otherwise it is in cycles per
-            sample. Default: 1.0.
-        means (int | None | Unset): Features: the means of this many consecutive stretches; 8 if no feature is named.
-        singular_values (int | Unset): Features: this many of the largest singular values of the recording's Hankel
-            matrix. Default: 0.
+        Attributes:
+            columns (list[str] | str): Their names, or the first and last of a run of columns, as `t1..t64`.
+            low_pass (float | None | Unset): First filter out what lies above this frequency, by a fourth-order Butterworth
+                filter that is
+                run both ways.
+            sample_rate (float | Unset): Samples per second, so that `low_pass` is in Hz; otherwise it is in cycles per
+                sample. Default: 1.0.
+            means (int | None | Unset): Features: the means of this many consecutive stretches; 8 if no feature is named.
+            singular_values (int | Unset): Gives this many features: the largest singular values of the recording's Hankel
+                matrix, which
+                is at most 32 wide. Default: 0.
     """
 
     columns: list[str] | str

@@ -16,7 +16,9 @@ class Split:
 
     Attributes:
         test (float | None | Unset): The share of rows to test on: 0.25, or 0 with `test_dataset` or `folds`.
-        group (None | str | Unset): A column whose equal values mark rows that must stay on one side.
+        group (None | str | Unset): A column whose equal values mark rows that must stay on one side, in cross-
+            validation too. By
+            default it is an identifier whose rows repeat one target, if there is one.
         time (bool | None | str | Unset): A column by which the latest rows are the test; `true` for the last rows, and
             `false` for
             random ones. By default, the latest if the rows are seen to be in time order.

@@ -16,11 +16,12 @@ T = TypeVar("T", bound="Start")
 
 @_attrs_define
 class Start:
-    """Points to try first. The result is never worse than the best of them.
+    """Points to try first. The result is never worse than the best of them. `stop.evaluations` must
+    leave room for them all.
 
-    Attributes:
-        points (list[StartPointsItem] | Unset): Each gives a value for every variable.
-        job (None | str | Unset): An earlier job with the same variables, whose best point is added to `points`.
+        Attributes:
+            points (list[StartPointsItem] | Unset): Each gives a value for every variable.
+            job (None | str | Unset): An earlier job with the same variables, whose best point is added to `points`.
     """
 
     points: list[StartPointsItem] | Unset = UNSET

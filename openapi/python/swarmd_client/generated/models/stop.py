@@ -12,14 +12,18 @@ T = TypeVar("T", bound="Stop")
 
 @_attrs_define
 class Stop:
-    """When to stop. The first rule reached wins.
+    """When to stop. The first rule reached wins. With no `evaluations`, `iterations` or `seconds`,
+    `auto` decides by itself, and any other optimiser gets 15,000 evaluations plus 5,000 for each
+    variable, up to a million.
 
-    Attributes:
-        evaluations (int | None | Unset): At most this many evaluations of the objective.
-        iterations (int | None | Unset): At most this many batches of evaluations; for a swarm, generations.
-        seconds (float | None | Unset): At most about this much running time.
-        target (float | None | Unset): Once a feasible point is at least this good.
-        stall (int | None | Unset): After this many iterations with no better point.
+        Attributes:
+            evaluations (int | None | Unset): At most this many evaluations of the objective. A formula's derivatives count
+                with its value,
+                and the work of the exact solver does not count.
+            iterations (int | None | Unset): At most this many batches of evaluations; for a swarm, generations.
+            seconds (float | None | Unset): At most about this much running time.
+            target (float | None | Unset): Once a feasible point is at least this good.
+            stall (int | None | Unset): After this many iterations with no better point.
     """
 
     evaluations: int | None | Unset = UNSET

@@ -23,27 +23,37 @@ T = TypeVar("T", bound="Study")
 class Study:
     """An optimisation whose points the client evaluates.
 
-    Attributes:
-        id (str): The study's id.
-        state (State): Where a job stands. A job that has succeeded, failed or been cancelled never changes.
-        stopped_by (None | StudyStoppedByType0): The stop rule reached, or `exhausted` if no point is left to try.
-        recommended (None | Recommendation): Null until a trial has a value and meets the constraints, and with several
-            objectives.
-        warnings (list[str]): Sentences on whatever makes the answer doubtful.
-        best (None | StudyBestType0): The point with the best reading so far.
-        value (float | None): That reading. With noise it was partly luck, so use `recommended`.
-        best_trial (None | str): The id of the trial at `best`.
-        front_size (int | None): With several objectives, how many trials no other trial beats.
-        evaluations (int): How many trials have been told, failed ones included.
-        invalid_evaluations (int): How many of them failed.
-        pruned (int): How many of them were stopped early.
-        pending (int): How many trials await a result.
-        created_at (datetime.datetime): When it was created.
-        finished_at (datetime.datetime | None): When it ended.
-        hypervolume (float | None): With several objectives, the volume that the front dominates, up to `reference`.
-        reference (list[float | None] | None): The corner from which the hypervolume is measured.
-        spec (StudySpec): An optimisation whose points you evaluate yourself.
-        tables (list[str]): The names of its long outputs.
+    - The table `trials` has `id`, `state`, `value`, each variable and output, `source`, `offers`,
+      `asked_at`, `told_at` and `note`. Where they apply it has `feasible`, the last `step` and the
+      `first_value` before a correction. If a variable shares a column's name, one of the two gets
+      an underscore after it.
+    - The table `history` has the best reading, or the hypervolume, after each improvement.
+    - The table `importance` has each variable's share of the model's variation (Sobol's total
+      effects), and `surface` has the model's `value` and `sd` on a grid over two variables. Both
+      need five results, and come from at most 200 trials.
+    - With several objectives, the table `pareto` has every trial that no other beats.
+
+        Attributes:
+            id (str): The study's id.
+            state (State): Where a job stands. A job that has succeeded, failed or been cancelled never changes.
+            stopped_by (None | StudyStoppedByType0): The stop rule reached, or `exhausted` if no point is left to try.
+            recommended (None | Recommendation): Null until a trial has a value and meets the constraints, and with several
+                objectives.
+            warnings (list[str]): Sentences on whatever makes the answer doubtful.
+            best (None | StudyBestType0): The point with the best reading so far.
+            value (float | None): That reading. With noise it was partly luck, so use `recommended`.
+            best_trial (None | str): The id of the trial at `best`.
+            front_size (int | None): With several objectives, how many trials no other trial beats.
+            evaluations (int): How many trials have been told, failed ones included.
+            invalid_evaluations (int): How many of them failed.
+            pruned (int): How many of them were stopped early.
+            pending (int): How many trials await a result.
+            created_at (datetime.datetime): When it was created.
+            finished_at (datetime.datetime | None): When it ended.
+            hypervolume (float | None): With several objectives, the volume that the front dominates, up to `reference`.
+            reference (list[float | None] | None): The corner from which the hypervolume is measured.
+            spec (StudySpec): An optimisation whose points you evaluate yourself.
+            tables (list[str]): The names of its long outputs.
     """
 
     id: str

@@ -17,7 +17,9 @@ class StudyChange:
     """New stop rules, under which an ended or cancelled study goes on.
 
     Attributes:
-        stop (Stop): When to stop. The first rule reached wins.
+        stop (Stop): When to stop. The first rule reached wins. With no `evaluations`, `iterations` or `seconds`,
+            `auto` decides by itself, and any other optimiser gets 15,000 evaluations plus 5,000 for each
+            variable, up to a million.
     """
 
     stop: Stop

@@ -41,7 +41,10 @@ class StudySpec:
         start (None | StudyStart | Unset): A warm start.
         algorithm (str | Unset): Any optimiser that `GET /v1/algorithms` lists. Default: 'auto'.
         params (StudySpecParams | Unset): The algorithm's settings, checked against its schema.
-        stop (Stop | Unset): When to stop. The first rule reached wins.
+        stop (Stop | Unset): When to stop. The first rule reached wins. With no `evaluations`, `iterations` or
+            `seconds`,
+            `auto` decides by itself, and any other optimiser gets 15,000 evaluations plus 5,000 for each
+            variable, up to a million.
         trial_seconds (float | Unset): How long a trial may go without a result before it is offered again. Default:
             3600.0.
         seed (int | Unset): Makes the points repeatable, given the same asks and tells. Drawn at random if left out.

@@ -17,19 +17,22 @@ T = TypeVar("T", bound="StudyStart")
 
 @_attrs_define
 class StudyStart:
-    """Points to try first, and earlier trials to learn from.
+    """Points to try first, and earlier trials to learn from. Copied trials count towards the
+    budget, and there may be 50,000.
 
-    Attributes:
-        points (list[StudyStartPointsItem] | Unset): Each gives a value for every variable.
-        job (None | str | Unset): A job with the same variables, whose best point is added to `points`.
-        study (None | str | Unset): A study with the same variables, whose recommended point is added to `points`.
-        all_trials (bool | Unset): Copies all the results of `study` instead, which must have measured the same thing.
-            Default: False.
-        dataset (Dataset | None | Unset): A table of earlier trials, with a column for each variable, each output and
-            the value.
-        value (list[str] | None | str | Unset): The table's column of values, or one for each objective. By default it
-            is `value`, or
-            else the only column that is left.
+        Attributes:
+            points (list[StudyStartPointsItem] | Unset): Each gives a value for every variable.
+            job (None | str | Unset): A job with the same variables, whose best point is added to `points`.
+            study (None | str | Unset): A study with the same variables, whose recommended point is added to `points`.
+            all_trials (bool | Unset): Copies all the results of `study` instead, which must have measured the same thing.
+                Any
+                outside the new bounds or constraints are left out, with a warning. Default: False.
+            dataset (Dataset | None | Unset): A table of earlier trials, with a column for each variable, each output and
+                the value. A row
+                with no value is a point to try. A study's own table `trials` will do.
+            value (list[str] | None | str | Unset): The table's column of values, or one for each objective. By default it
+                is `value`, or
+                else the only column that is left.
     """
 
     points: list[StudyStartPointsItem] | Unset = UNSET

@@ -22,31 +22,39 @@ T = TypeVar("T", bound="TrainResult")
 
 @_attrs_define
 class TrainResult:
-    """
-    Attributes:
-        epochs (int): The trainer's epochs; in a blend, those of its leading perceptron.
-        evaluations (int): How many sets of starting weights the optimiser tried.
-        search_loss (float | None): The mean loss, in scaled units, at the best of them.
-        stopped_by (str): What ended the training: `goal`, `epochs`, `converged`, `validation`, `effort`, ...
-        candidates (list[Candidate]): The kinds of network that reached the end of the automatic choice.
-        seconds (float): The running time.
-        train (Scores): A regression has the fields up to `max_relative_error`; a classification has the rest.
+    """The scores of a trained model. A cancelled job keeps its best model so far, and scores it on
+    about 10,000 rows of each side.
 
-            With several targets, these are the means of the scores that have no unit.
-        baselines (Baselines):
-        folds (list[Scores]): With `split.folds`: each fold's scores.
-        classes (list[str] | None): The classes, in the order of the confusion matrices; null with several targets.
-        skipped_rows (int): How many rows were left out because they have no target.
-        missing_values (TrainResultMissingValues): How many values each input column lacks, where it lacks any.
-        warnings (list[str] | Unset): Sentences on whatever makes the answer doubtful.
-        test (None | Scores | Unset): On the test rows, if there are any.
-        cross_validation (None | Scores | Unset): With `split.folds`: on every training row, each predicted by a model
-            that did not see it.
-        balance (float | None | Unset): For classes: how far rare ones were favoured, from 0 to 1. See
-            `objective.balance`.
-        importance (TrainResultImportance | Unset): Each input's share in how much the answers change when one input is
-            shuffled, most first.
-        left_out (TrainResultLeftOut | Unset): The identifiers that were not used as inputs, each with the reason.
+    - The table `predictions` has `row`, `test`, `observed`, `predicted`, and `residual` or each
+      class's probability. With several targets it also has `target`.
+    - The table `history` has the loss, as `best_value`, at each `step` of each `phase`: `search`,
+      `train` or `select`.
+
+        Attributes:
+            epochs (int): The trainer's epochs; in a blend, those of its leading perceptron.
+            evaluations (int): How many sets of starting weights the optimiser tried.
+            search_loss (float | None): The mean loss, in scaled units, at the best of them.
+            stopped_by (str): What ended the training: `goal`, `epochs`, `converged`, `validation`, `effort`, ...
+            candidates (list[Candidate]): The kinds of network that reached the end of the automatic choice.
+            seconds (float): The running time.
+            train (Scores): A regression has the fields up to `max_relative_error`; a classification has the rest.
+
+                With several targets, these are the means of the scores that have no unit.
+            baselines (Baselines):
+            folds (list[Scores]): With `split.folds`: each fold's scores.
+            classes (list[str] | None): The classes, in the order of the confusion matrices; null with several targets.
+            skipped_rows (int): How many rows were left out because they have no target.
+            missing_values (TrainResultMissingValues): How many values each input column lacks, where it lacks any.
+            warnings (list[str] | Unset): Sentences on whatever makes the answer doubtful.
+            test (None | Scores | Unset): On the test rows, if there are any.
+            cross_validation (None | Scores | Unset): With `split.folds`: on every training row, each predicted by a model
+                that did not see it.
+            balance (float | None | Unset): For classes: how far rare ones were favoured, from 0 to 1. See
+                `objective.balance`.
+            importance (TrainResultImportance | Unset): Each input's share in how much the answers change when one input is
+                shuffled, most first.
+                Inputs that say the same thing share their importance. It is given for up to 500 inputs.
+            left_out (TrainResultLeftOut | Unset): The identifiers that were not used as inputs, each with the reason.
     """
 
     epochs: int

@@ -11,7 +11,10 @@ T = TypeVar("T", bound="TrainResultImportance")
 
 @_attrs_define
 class TrainResultImportance:
-    """Each input's share in how much the answers change when one input is shuffled, most first."""
+    """Each input's share in how much the answers change when one input is shuffled, most first.
+    Inputs that say the same thing share their importance. It is given for up to 500 inputs.
+
+    """
 
     additional_properties: dict[str, float] = _attrs_field(init=False, factory=dict)
 

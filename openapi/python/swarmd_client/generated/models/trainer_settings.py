@@ -16,16 +16,22 @@ class TrainerSettings:
     """What refines the weights by their gradient.
 
     Attributes:
-        method (TrainerSettingsMethod | Unset): `lm` is Levenberg–Marquardt; `vlbp` is backpropagation with a variable
-            rate. Default: 'auto'.
+        method (TrainerSettingsMethod | Unset): `lm` is Levenberg–Marquardt, and `bayesian-lm` adds weight decay that it
+            estimates. `gd` is
+            plain gradient descent, and `vlbp` is backpropagation with momentum and a variable rate. `none`
+            keeps the optimiser's weights. `auto` is `bayesian-lm` if the budget pays for 40 epochs, and
+            otherwise `adam`. Default: 'auto'.
         epochs (int | None | Unset): At most this many passes over the training rows; 1,000 unless they are costly.
         learning_rate (float | None | Unset): For `gd` (0.05), `vlbp` (0.01 at first) and `adam` (0.01 at its peak).
         weight_decay (float | None | Unset): What each squared weight adds to the mean loss. `bayesian-lm` finds its
             own.
         goal (float | None | Unset): Stop once the mean loss, in scaled units, is this low.
-        validation (float | None | Unset): Set aside this share of the training rows, and stop when their loss no longer
-            falls.
-        effort (float | Unset): Multiplies the work that the defaults may spend. Default: 1.0.
+        validation (float | None | Unset): Set aside this share of the training rows, and stop when their loss has not
+            fallen for six
+            epochs.
+        effort (float | Unset): Multiplies the work that the defaults may spend. That work is counted in operations, so
+            a
+            seed repeats its result on a busy machine. Default: 1.0.
     """
 
     method: TrainerSettingsMethod | Unset = "auto"

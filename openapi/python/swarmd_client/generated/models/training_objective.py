@@ -22,14 +22,17 @@ class TrainingObjective:
     Attributes:
         target (list[str] | str): The column to predict, or several. Each gets a model of its own.
         task (None | TrainingObjectiveTaskType0 | Unset): By default, classification if the target is text or has just
-            two values.
+            two values. There may be 1,000
+            classes.
         features (list[str] | None | Unset): The input columns; by default all that have no other use.
         exclude (list[str] | Unset): Columns not to use. Identifiers are added unless `features` is given.
         categorical (list[str] | Unset): Features whose numbers name categories. Text columns always do.
         signals (list[Signal] | Unset): Recordings spread over columns, each reduced to a few features.
-        balance (bool | float | None | Unset): From 0, the likeliest class, to 1, every class counting alike however
-            rare it is. By default
-            0, unless one class is ten times as common as another; then the job chooses.
+        balance (bool | float | None | Unset): How far rare classes are favoured, from 0, for the greatest accuracy, to
+            1, for the greatest
+            mean recall. Each probability is divided by its class's share of the rows to this power before
+            the highest is chosen. By default it is 0, unless one class is ten times as common as another;
+            then cross-validation chooses it.
     """
 
     target: list[str] | str

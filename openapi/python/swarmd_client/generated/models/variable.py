@@ -24,9 +24,11 @@ class Variable:
         high (float | list[float | None] | list[list[float | None]] | None | Unset): The greatest value, included. Equal
             to `low`, it fixes the variable.
         guess (float | list[float | None] | list[list[float | None]] | list[str] | None | str | Unset): Where to start,
-            and the size to expect.
+            and the size to expect. Give one for an unbounded variable that is far from 1
+            in size.
         step (float | None | Unset): Allows only `low`, `low + step`, `low + 2*step` and so on.
-        scale (VariableScale | Unset): With `log`, each power of ten gets the same attention. Default: 'linear'.
+        scale (VariableScale | Unset): With `log`, each power of ten gets the same attention. `low` must then be above
+            0. Default: 'linear'.
         values (list[float | str] | list[float] | None | Unset): The options of a choice. Numbers have their order, and
             text has none.
         size (int | list[int] | None | Unset): Makes it a vector of this many elements or, given rows and columns, a
