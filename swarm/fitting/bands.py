@@ -7,7 +7,8 @@ from swarm.distributions import Distribution
 from swarm.fitting.covariance import Covariance
 from swarm.fitting.formulas import RowFormulas
 from swarm.fitting.losses import Residual, Terms
-from swarm.fitting.rows import NONE, RowProgram, Rows
+from swarm.fitting.row_program import NONE, RowProgram
+from swarm.fitting.rows import Rows
 from swarm.fitting.scatter import NORMAL_QUANTILE
 from swarm.formula.graph import Value, constant
 

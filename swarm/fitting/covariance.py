@@ -9,7 +9,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from swarm.arrays import Bools, Floats, Ints
-from swarm.fitting.rows import accumulate
+from swarm.fitting.sweep import accumulate
 
 _INVOLVED = 1e-6  # the least share of a direction that the data leave open
 
@@ -91,7 +91,7 @@ def triangles(matrices: Floats) -> Floats:
     outputs = np.zeros((1 + height, count * rows))
     outputs[1:] = matrices.reshape(-1, height).T
     factors = np.zeros((count, height - 1, height))
-    accumulate(outputs, 0, np.arange(count + 1) * rows, np.zeros(count), factors)
+    accumulate(outputs, np.arange(count + 1) * rows, np.zeros(count), factors)
     return factors
 
 

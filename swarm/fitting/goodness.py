@@ -8,7 +8,7 @@ from swarm.arrays import Floats
 from swarm.fitting.estimation import Estimate
 from swarm.fitting.losses import Residual, Terms
 from swarm.fitting.problem import Problem
-from swarm.fitting.rows import NONE, RowProgram
+from swarm.fitting.row_program import NONE, RowProgram
 
 
 class Goodness:
@@ -22,7 +22,7 @@ class Goodness:
         outputs += [law.mean() for law in laws] + [law.sd() for law in laws]
         terms = Terms(problem.terms.cost, [Residual(output, []) for output in outputs])
         program = RowProgram(problem.formulas, terms, NONE)
-        found = problem.rows.cells(program, estimate.values, estimate.groups, slice(None))
+        found = problem.rows.cells(program, estimate.values, estimate.groups)
         self.places, self.starts = problem.rows.places(estimate.groups)
         cells = slice(None) if len(self.places) == problem.formulas.rows else self.places
         self.observed, self.roots = (part[:, cells] for part in problem.readings)

@@ -11,7 +11,8 @@ from swarm.arrays import Bools, Floats, Ints
 from swarm.fitting.formulas import RowFormulas
 from swarm.fitting.losses import Terms
 from swarm.fitting.penalties import Penalty
-from swarm.fitting.rows import NONE, RowProgram, Rows
+from swarm.fitting.row_program import NONE, RowProgram
+from swarm.fitting.rows import Rows
 from swarm.optimizers.local.damped_step import Coordinates, gauss_newton
 
 
@@ -109,7 +110,7 @@ class Model(LeastSquares):
 
     def residuals(self, values: Floats, groups: Ints) -> Floats:
         """The first target's, at the rows of each item in turn."""
-        return self.rows.cells(self.program(self.terms, NONE), values, groups, 1)
+        return self.rows.cells(self.program(self.terms, NONE), values, groups, slice(1, 2)).ravel()
 
     def _factors(self, items: Floats, groups: Ints, slopes: Ints) -> tuple[Floats, Floats]:
         return self.rows.factors(self.program(self.terms, slopes), items, groups)

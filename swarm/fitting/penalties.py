@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from swarm.arrays import Bools, Floats, Ints
-from swarm.fitting.rows import accumulate
+from swarm.fitting.sweep import accumulate
 from swarm.formula.compiler import Compiler
 from swarm.formula.graph import Value
 from swarm.formula.jacobians import Jacobian
@@ -63,4 +63,4 @@ class Penalty(NamedTuple):
         gaps *= weights
         outputs = np.concatenate([gaps[None] ** 2, jacobian[slopes] * weights, gaps[None]])
         outputs = np.ascontiguousarray(outputs.swapaxes(1, 2)).reshape(len(outputs), -1)
-        accumulate(outputs, 0, np.arange(len(items) + 1) * self.function.count, costs, factors)
+        accumulate(outputs, np.arange(len(items) + 1) * self.function.count, costs, factors)

@@ -12,7 +12,8 @@ from swarm.fitting import losses
 from swarm.fitting.formulas import RowFormulas
 from swarm.fitting.losses import Loss, Target, Terms
 from swarm.fitting.model import Model
-from swarm.fitting.rows import NONE, RowProgram, Rows
+from swarm.fitting.row_program import NONE, RowProgram
+from swarm.fitting.rows import Rows
 from swarm.fitting.sizes import Sizes
 from swarm.fitting.starts import Starts
 from swarm.fitting.states import States

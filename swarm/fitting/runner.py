@@ -134,9 +134,7 @@ class Runner:
                 model.project(trials, among, held[active])
             costs, factors = model.linearize(trials, among)
             self._count(model, costs, work)
-            leaders = descent.lanes.leaders.copy()
-            descent.tell(costs, factors, model.coordinates, rules)
-            if (descent.lanes.leaders < leaders).any():
+            if descent.tell(costs, factors, model.coordinates, rules):
                 self.tally.improved_at = self.tally.iterations
             return len(descent.active) > 0
 

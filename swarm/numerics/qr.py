@@ -36,11 +36,33 @@ def absorb(factor: Floats, columns: Floats, first: int, last: int, triangular: b
         head = pivot + math.copysign(norm, pivot)
         weight = -1 / (norm * abs(head))
         factor[j, j] = -math.copysign(norm * scale, pivot)
-        for k in range(j + 1, factor.shape[1]):
-            other = columns[k, first:end]
-            share = weight * (head * factor[j, k] + dot(below, other))
-            factor[j, k] += share * head
-            add_scaled(share, below, other)
+        k, row = j + 1, factor[j]
+        while k + 4 <= len(row):  # four sums at once hide each other's latency
+            a, b = columns[k, first:end], columns[k + 1, first:end]
+            c, d = columns[k + 2, first:end], columns[k + 3, first:end]
+            with_a = with_b = with_c = with_d = 0.0
+            for i in range(len(below)):
+                with_a += below[i] * a[i]
+                with_b += below[i] * b[i]
+                with_c += below[i] * c[i]
+                with_d += below[i] * d[i]
+            for product in (with_a, with_b, with_c, with_d):
+                _reflect(row, k, product, head, weight, below, columns[k, first:end])
+                k += 1
+        for rest in range(k, len(row)):
+            other = columns[rest, first:end]
+            _reflect(row, rest, dot(below, other), head, weight, below, other)
+
+
+@inline
+def _reflect(
+    row: Floats, k: int, product: float, head: float, weight: float, below: Floats, other: Floats
+) -> None:
+    """Apply a reflection to column `k`, whose `other` rows have this `product` with `below`."""
+    share = weight * (head * row[k] + product)
+    if share:  # 0 where a peak is far from these rows
+        row[k] += share * head
+        add_scaled(share, below, other)
 
 
 @inline

@@ -6,10 +6,12 @@ copy of the first variables and all sharing the rest; the work grows in proporti
 """
 
 import math
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
+from swarm import threads
 from swarm.arrays import Bools, Floats, Ints
 from swarm.numerics.kernel import inline, kernel, reduction
 from swarm.numerics.qr import absorb, back_substitute
@@ -50,20 +52,32 @@ def gauss_newton(values: Floats, held: Bools, factors: Floats, coordinates: Coor
     """Move each lane of `values` by one undamped step within the bounds, which solves a linear
     problem. Returns each one's fall in cost."""
     falls = np.empty(len(values))
-    _solve_each(values, held, factors, coordinates, workspace(*factors.shape[1:3]), falls)
+
+    def solve(start: int, stop: int, work: Workspace) -> None:
+        _solve_each(values, held, factors, coordinates, work, start, stop, falls)
+
+    share_lanes(solve, factors, solves=1)
     return falls
 
 
-def workspace(blocks: int, width: int) -> Workspace:
-    factors, columns = np.empty((blocks + 1, width, width + 1)), np.empty((width + 1, width))
-    return Workspace(factors, columns, *np.empty((5, blocks, width)))
+def share_lanes(task: Callable[[int, int, Workspace], None], factors: Floats, solves: int) -> None:
+    """Have threads call `task` on ranges of the lanes, each of which needs about so many steps
+    solved for."""
+    count, blocks, width = factors.shape[:3]
+
+    def run(start: int, stop: int) -> None:
+        own, columns = np.empty((blocks + 1, width, width + 1)), np.empty((width + 1, width))
+        task(start, stop, Workspace(own, columns, *np.empty((5, blocks, width))))
+
+    threads.split(run, count, solves * count * blocks * (30 + 3 * width**2 + 0.05 * width**3))
 
 
 @kernel
 def _solve_each(
-    values: Floats, held: Bools, factors: Floats, by: Coordinates, work: Workspace, falls: Floats
-) -> None:
-    for lane in range(len(values)):
+    values: Floats, held: Bools, factors: Floats, by: Coordinates, work: Workspace, start: int,
+    stop: int, falls: Floats,
+) -> None:  # fmt: skip
+    for lane in range(start, stop):
         falls[lane] = best_step(factors[lane], values[lane], held[lane], by, 0.0, work)
         take_step(values[lane], by, work, values[lane])
 

@@ -13,13 +13,14 @@ import numpy as np
 
 from swarm.arrays import Bools, Floats, Ints
 from swarm.numerics.kernel import inline, kernel
+from swarm.numerics.vectors import copy
 from swarm.optimizers.local.damped_step import (
     Coordinates,
     Workspace,
     best_step,
+    share_lanes,
     squared_length,
     take_step,
-    workspace,
 )
 from swarm.state import Stateful
 
@@ -90,55 +91,77 @@ class LevenbergMarquardt(Stateful):
     def lanes(self) -> Lanes:
         return Lanes(*self._lanes)  # a snapshot gives back a list
 
-    def tell(self, costs: Floats, factors: Floats, coordinates: Coordinates, rules: Rules) -> None:
-        """Take the trials' costs, `(trials, blocks)`, and factors. Given fewer than there are
-        trials, the other lanes end."""
-        work = workspace(*factors.shape[1:3])
-        count = _advance(
-            self.lanes, self.active, self.trials, costs, factors, coordinates, rules, work
-        )
-        self.trials, self.active = self.trials[:count], self.active[:count]
+    def tell(self, costs: Floats, factors: Floats, coordinates: Coordinates, rules: Rules) -> bool:
+        """Take the trials' costs, `(trials, blocks)`, and factors, and say whether any race has a
+        new leader. Given fewer than there are trials, the other lanes end."""
+        lanes, active, trials = self.lanes, self.active[: len(costs)], self.trials
+
+        def advance(start: int, stop: int, work: Workspace) -> None:
+            _advance(lanes, active, trials, costs, factors, coordinates, rules, work, start, stop)
+
+        improved = _lead(lanes.leaders, lanes.races, active, costs)
+        share_lanes(advance, factors, solves=2)
+        count = _close_up(lanes.status, active, trials)
+        self.trials, self.active = trials[:count], active[:count]
+        return improved
+
+
+@kernel
+def _lead(leaders: Floats, races: Ints, active: Ints, costs: Floats) -> bool:
+    improved = False
+    for place in range(len(costs)):
+        race, cost = races[active[place]], _total(costs[place])
+        if -math.inf < cost < leaders[race]:
+            leaders[race], improved = cost, True
+    return improved
 
 
 @kernel
 def _advance(
-    lanes: Lanes,
-    active: Ints,
-    trials: Floats,
-    costs: Floats,
-    factors: Floats,
-    by: Coordinates,
-    rules: Rules,
-    work: Workspace,
-) -> int:
-    """Judge the trials, and put the next ones in their place. Returns how many there are."""
-    for place in range(len(costs)):
-        _judge(lanes, active[place], trials[place], costs[place], factors[place], rules)
-    count = 0
-    for place in range(len(costs)):
+    lanes: Lanes, active: Ints, trials: Floats, costs: Floats, factors: Floats, by: Coordinates,
+    rules: Rules, work: Workspace, start: int, stop: int,
+) -> None:  # fmt: skip
+    """Judge the trials from `start` up to `stop`, and put the next ones in their place."""
+    for place in range(start, stop):
         lane = active[place]
+        _judge(lanes, lane, trials[place], _total(costs[place]), factors[place], rules)
         if _hopeless(lanes, lane, rules):
             lanes.status[lane] = Status.ABANDONED
         elif _propose(lanes, lane, by, rules, work):
-            take_step(lanes.values[lane], by, work, trials[count])
-            active[count] = lane
-            count += 1
+            take_step(lanes.values[lane], by, work, trials[place])
         else:
             lanes.status[lane] = Status.CONVERGED
+
+
+@kernel
+def _close_up(status: Ints, active: Ints, trials: Floats) -> int:
+    """Move the trials of the lanes that go on to the front, and return how many there are."""
+    count = 0
+    for place in range(len(active)):
+        if status[active[place]] == Status.RUNNING:
+            active[count] = active[place]
+            for block in range(trials.shape[1]):
+                copy(trials[place, block], trials[count, block])
+            count += 1
     return count
 
 
 @inline
-def _judge(
-    lanes: Lanes, lane: int, trial: Floats, costs: Floats, factors: Floats, rules: Rules
-) -> None:
+def _total(costs: Floats) -> float:
+    """In order, so that two kernels agree on it to the last digit."""
     cost = 0.0
     for block in range(len(costs)):
         cost += costs[block]
+    return cost
+
+
+@inline
+def _judge(
+    lanes: Lanes, lane: int, trial: Floats, cost: float, factors: Floats, rules: Rules
+) -> None:
     fall = lanes.costs[lane] - cost
     if fall > 0 and cost > -math.inf:
         lanes.costs[lane], lanes.failures[lane] = cost, 0
-        lanes.leaders[lanes.races[lane]] = min(lanes.leaders[lanes.races[lane]], cost)
         for block in range(len(trial)):
             for j in range(trial.shape[1]):
                 lanes.values[lane, block, j] = trial[block, j]

@@ -10,7 +10,7 @@ from swarm.arrays import Floats, Ints
 from swarm.errors import InputError, within
 from swarm.fitting.fit import Fit
 from swarm.fitting.goodness import Goodness
-from swarm.fitting.rows import NONE, RowProgram
+from swarm.fitting.row_program import NONE, RowProgram
 from swarm.numerics.random import Random
 from swarm.search.space import Space, Variable
 from workers.kinds.base import Context, Outcome, Sources
@@ -133,7 +133,7 @@ class CurveFit:
         undefined = np.ones(problem.formulas.rows, bool)
         for point in problem.starts.draw(Random(0), problem.rows, np.zeros(30, np.int64), None):
             undefined &= ~np.isfinite(
-                problem.rows.cells(program, np.tile(point, (len(groups), 1)), groups, 0)
+                problem.rows.cells(program, np.tile(point, (len(groups), 1)), groups)[0]
             )
         if np.any(undefined) and not np.all(undefined):
             row = self.selection.rows[np.argmax(undefined)] + 1
