@@ -9,6 +9,7 @@ from swarm.fitting.formulas import RowFormulas
 from swarm.fitting.losses import Residual, Terms
 from swarm.formula.derivatives import reverse
 from swarm.formula.graph import Value, Varying, constant
+from swarm.formula.machine import Op
 from swarm.formula.program import Program
 from swarm.formula.routine import Routine, machine_address
 from swarm.formula.structure import dependents
@@ -19,6 +20,8 @@ NONE: Ints = np.empty(0, np.int64)
 """No slopes."""
 CHUNK = 512
 """The most rows that go through the machine at once."""
+_NANOSECONDS = np.full(max(Op) + 1, 0.3)
+_NANOSECONDS[Op.POWER : Op.J0], _NANOSECONDS[Op.J0 : Op.LOAD] = 6, 40  # one number at a time
 
 
 class RowProgram:
@@ -46,7 +49,8 @@ class RowProgram:
             indirect += by_state
         self.program = Program(graph, direct + indirect)
         self.height = len(direct)
-        self.work = 0.3 * float(self.program.code[:, 5].sum()) + 0.1 * self.height * len(slopes)
+        ops, sizes = self.program.code[:, 0], self.program.code[:, 5]
+        self.work = float(_NANOSECONDS[ops] @ sizes) + 0.1 * self.height * len(slopes)
         """Roughly the nanoseconds that a row takes."""
         self.routine = per_thread(
             partial(_routine, self.program, self.size + len(formulas.columns))
