@@ -3,6 +3,7 @@
 All use of Numba's private parts is here, which is why pyproject.toml caps its version.
 """
 
+import gc
 import hashlib
 import os
 import re
@@ -19,7 +20,10 @@ import llvmlite.binding as llvm
 import llvmlite.ir as ir
 import numba
 from filelock import FileLock
+from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler_lock import global_compiler_lock
+from numba.core.registry import cpu_target
+from numba.core.runtime import rtsys
 from numba.extending import get_cython_function_address, intrinsic
 from platformdirs import user_cache_path
 
@@ -148,11 +152,59 @@ def _cached(function: Function, style: tuple[int, bool] = _SHORT, **flags: bool)
     def tuned(*types: object) -> object:
         for listener in _listeners:
             listener()
-        with _vectorising(*style):
+        with _quickly(), _vectorising(*style):
             return compile_anew(*types)
 
+    def load(signature: object, context: object) -> object:
+        # Numba's own would first import its whole compiler, and SciPy's linear algebra.
+        rtsys.initialize(context)
+        return dispatcher._cache._load_overload(signature, context)
+
     dispatcher.compile, dispatcher._compiler.compile = locked, tuned
+    dispatcher._cache.load_overload = load
     return cast(Function, dispatcher)
+
+
+class _Library(JITCodeLibrary):  # type: ignore[misc]
+    """The code of one function. A piece of a kernel is optimised only as part of that kernel.
+
+    Numba would also optimise each piece alone and make machine code of it, which nothing runs.
+    """
+
+    def _is_piece(self) -> bool:
+        callable_from_python = (
+            function.name.startswith("_ZN7cpython") and function.linkage == llvm.Linkage.external
+            for function in self._final_module.functions
+        )
+        from_cache = self._disable_inspection
+        return not from_cache and not any(callable_from_python)
+
+    def _optimize_final_module(self) -> None:
+        if not self._is_piece():
+            super()._optimize_final_module()
+
+    def _finalize_specific(self) -> None:
+        if self._is_piece():
+            self._finalized = True
+            self._get_module_for_linking()  # This keeps a copy for the kernels to link.
+            for function in self.get_defined_functions():
+                function.linkage = "available_externally"
+        super()._finalize_specific()
+
+
+@contextmanager
+def _quickly() -> Iterator[None]:
+    """Compile with `_Library`, and with no collections, which would take a tenth of the time."""
+    codegen = cpu_target.target_context.codegen()
+    usual, collecting = codegen._library_class, gc.isenabled()
+    codegen._library_class = _Library
+    gc.disable()
+    try:
+        yield
+    finally:
+        codegen._library_class = usual
+        if collecting:
+            gc.enable()
 
 
 _styles = [(0, False)]
