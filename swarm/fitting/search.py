@@ -11,12 +11,14 @@ Several independent problems, such as the curves of a plate, are searched side b
 import math
 from copy import copy
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
 
 from swarm.arrays import Bools, Floats, Ints
+from swarm.fitting.assembly import Assembly
 from swarm.fitting.model import Model
 from swarm.fitting.problem import Readings
 from swarm.fitting.runner import Found, Runner, Steps
@@ -30,6 +32,7 @@ _EXPLORING = 0.8  # the share of a budget after which the rest is kept for the p
 _ROUND_STEP = 1e6  # a round is not broadened beyond steps of this many nanoseconds
 _ENTRANTS = 8
 _RIVALS = 100
+_MANY_PEAKS = 5
 
 
 class Optima(NamedTuple):
@@ -170,9 +173,20 @@ class _Rounds:
         nudge = moved & ((nudged < 0.3) & (known > 0))[..., None]
         masks = (np.broadcast_to(mask[:, :, None], parents.shape) for mask in (moved, nudge))
         starts = yield from self._tournaments(active, parents, *masks)
-        if exchanged := self._exchanged(self.values[active, 0], terms):
-            starts = np.concatenate([starts, np.stack(exchanged, axis=1)], axis=1)
-        return starts
+        more = self._exchanged(self.values[active, 0], terms)
+        if (self.doubts[active] > 1).any() and self.round <= len(self._peaks):
+            assemble = Assembly(self.tools.runner, self.tools.starts, random, self.model, self.held)
+            more.append((yield from assemble(self._peaks, self.groups[active], starts[:, 0])))
+        return np.concatenate([starts, *(start[:, None] for start in more)], axis=1)
+
+    @cached_property
+    def _peaks(self) -> Bools:
+        """The elements of each term that has a place and a linear height, if there are many."""
+        starts, linear = self.tools.starts, self.model.linear & ~self.held
+        terms = starts.terms(self.free | linear)
+        placed = (terms & self.free & starts.is_place).any(axis=1)
+        peaks = terms[placed & (terms & linear).any(axis=1)]
+        return peaks if len(peaks) >= _MANY_PEAKS and self.groups.shape[1] == 1 else peaks[:0]
 
     def _exchanged(self, best: Floats, terms: Bools) -> list[Floats]:
         """The best points with two like terms exchanged, which mends two periods or peaks that
@@ -293,8 +307,8 @@ def pattern_scores(residuals: Floats, along: Floats, starts: Ints) -> Floats:
     counts = np.diff(starts)
     if (np.diff(along) < 0).sum() >= len(counts):
         residuals = residuals[np.lexsort((along, np.arange(len(counts)).repeat(counts)))]
-    products = np.append(residuals[:-1] * residuals[1:], 0)
-    products[starts[1:] - 1] = 0
-    sums = np.add.reduceat([products, residuals**2], starts[:-1], axis=1)
-    scores: Floats = np.nan_to_num(sums[0] / sums[1] + 1 / counts) * np.sqrt(counts)
+    steps = np.append(np.diff(residuals), 0)
+    steps[starts[1:] - 1] = 0
+    steps, squares = (np.add.reduceat(part**2, starts[:-1]) for part in (steps, residuals))
+    scores: Floats = np.nan_to_num(1 - steps / (2 * squares)) * np.sqrt(counts)
     return scores

@@ -65,6 +65,16 @@ MODELS = {
         {"b": 0.2, "a": [9, 20, 4, 8], "c": [430, 455, 560, 640], "w": [7, 12, 3, 15]},
         np.linspace(400, 700, 300),
     ),
+    "fifteen peaks": (
+        "b + sum(a*gaussian(x, c, w))",
+        {
+            "b": 0.1,
+            "a": 2 + np.arange(15) * 5 % 8,
+            "c": 3 + 6.6 * np.arange(15) + np.arange(15) * 7 % 4,
+            "w": 0.6 + np.arange(15) * 3 % 5 / 5,
+        },
+        np.linspace(0, 100, 300),
+    ),
     "a hinge": (
         "a + b*x + c*maximum(x - s, 0)",
         {"a": 1, "b": 0.5, "c": -1, "s": 6.3},
