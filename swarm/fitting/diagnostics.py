@@ -97,6 +97,9 @@ def no_better_than_mean(goodness: Goodness, found: Uncertainty) -> Bools:
 
 
 def patterned(goodness: Goodness, found: Uncertainty) -> Bools:
+    """For each problem, whether neighbouring residuals are much alike, and not by chance."""
+    from scipy.special import betainc
+
     problem = goodness.problem
     cells, starts = slice(None), goodness.starts
     if len(starts) == 2 and starts[1] > _ENOUGH_ROWS:
@@ -109,7 +112,12 @@ def patterned(goodness: Goodness, found: Uncertainty) -> Bools:
     above_rounding = goodness.by_problem(goodness.unexplained) > 1e-12 * goodness.by_problem(
         goodness.variation
     )
-    return np.logical_and(scores > np.maximum(4, 0.45 * np.sqrt(sizes)), above_rounding)
+    # Uneven noise has fewer effective readings than it seems, so a weak likeness is let pass.
+    likeness = scores / np.sqrt(sizes)
+    strong = likeness > np.clip(4 / np.sqrt(sizes), 0.45, 0.7)
+    shape = ((sizes**2 - 1) / (sizes - 2) - 1) / 2  # Durbin and Watson's beta approximation
+    rare = betainc(shape, shape, (1 - likeness) / 2) < 1e-3 / len(sizes)
+    return np.asarray(strong & rare & above_rounding)
 
 
 def excess_scatter(goodness: Goodness, found: Uncertainty) -> float | None:

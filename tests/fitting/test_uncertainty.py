@@ -183,3 +183,15 @@ def test_too_few_readings_give_no_uncertainty():
     assert result.best == pytest.approx({"a": 4, "k": np.log(2), "b": 1})
     assert np.isnan([*result.standard_errors.values()]).all()
     assert "no more readings than variables" in result.warnings[0]
+
+
+def test_a_short_calibration_that_bends_is_warned_of_and_a_straight_one_is_not():
+    x, random = np.linspace(1, 10, 14), np.random.default_rng(0)
+
+    def warned(bend):
+        y = random.normal(2 * x + bend * x**2, 0.01)
+        result = fitted({"model": "a + b*x", "target": "y"}, "a b", {"x": x, "y": y})[0].result
+        return any("Neighbouring residuals are alike" in text for text in result.warnings)
+
+    assert warned(0.02)
+    assert not any(warned(0) for _ in range(40))
