@@ -101,12 +101,11 @@ def patterned(goodness: Goodness, found: Uncertainty) -> Bools:
     from scipy.special import betainc
 
     problem = goodness.problem
-    cells, starts = slice(None), goodness.starts
-    if len(starts) == 2 and starts[1] > _ENOUGH_ROWS:
-        cells, starts = slice(None, None, starts[1] // _ENOUGH_ROWS + 1), starts.copy()
-        starts[1] = len(goodness.places[cells])
-    along, sizes = problem.order[goodness.places[cells]], np.diff(starts)
-    scores = pattern_scores(goodness.standardized[0, cells], along, starts)
+    starts = goodness.starts
+    stride = starts[1] // _ENOUGH_ROWS + 1 if len(starts) == 2 else 1
+    along, starts = problem.order[goodness.cells][::stride], -(-starts // stride)
+    scores = pattern_scores(goodness.standardized[0, ::stride], along, starts)
+    sizes = np.diff(starts)
     if not problem.independent:
         scores, sizes = scores.sum(keepdims=True) / math.sqrt(len(scores)), sizes.sum(keepdims=True)
     above_rounding = goodness.by_problem(goodness.unexplained) > 1e-12 * goodness.by_problem(

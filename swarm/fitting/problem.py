@@ -130,8 +130,8 @@ class Problem:
 
     def by_group(self, values: Floats | Bools) -> Floats:
         """The sum over each group's readings of `values`, `(targets, rows)`."""
-        sums: Floats = np.add.reduceat(values.sum(axis=0, dtype=float), self.rows.edges[:-1])
-        return sums
+        sums: Floats = np.add.reduceat(values, self.rows.edges[:-1], axis=1, dtype=float)
+        return np.asarray(sums.sum(axis=0))
 
     def blocks(self, groups: Ints) -> Ints:
         """`groups` as the blocks of each problem."""

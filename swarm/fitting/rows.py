@@ -77,11 +77,12 @@ class Rows:
 
     def places(self, groups: Ints) -> tuple[Ints, Ints]:
         """The row of each cell, and where each item's cells start."""
-        starts = self._starts(groups)
+        starts = self.starts(groups)
         shifts = (self.edges[groups] - starts[:-1]).repeat(self.counts[groups])
         return np.arange(starts[-1]) + shifts, starts
 
-    def _starts(self, groups: Ints) -> Ints:
+    def starts(self, groups: Ints) -> Ints:
+        """Where each item's cells start, and the last one's end."""
         starts = np.zeros(len(groups) + 1, np.int64)
         self.counts[groups].cumsum(out=starts[1:])
         return starts
@@ -93,4 +94,4 @@ class Rows:
             points, slopes = values.T.copy(), program.slopes
             solved = states.solve(points, groups, program.wanted, slopes, self.rough)
             solved = np.ascontiguousarray(solved)
-        return sweep.Cells(values, groups, self._starts(groups), self.edges, self.columns, solved)
+        return sweep.Cells(values, groups, self.starts(groups), self.edges, self.columns, solved)

@@ -88,18 +88,18 @@ class Selection:
 
     def _select(self, kept: Bools) -> None:
         curve, self.rows = self.curve, np.flatnonzero(kept)
-        if not self._present[:, kept].any():
+        if not (self._present & kept).any():
             raise _NoRowsError
-        self.codes = np.zeros(len(self.rows), np.int64)
+        self.codes, self.edges = np.zeros(len(self.rows), np.int64), np.array([0, len(self.rows)])
         if self.groups is not None:
             self.rows = self.rows[np.argsort(self.groups.codes[self.rows], kind="stable")]
             self.codes = self.groups.codes[self.rows]
+            self.edges = np.flatnonzero(np.diff(self.codes, prepend=-1, append=-1))
         self.in_order = self.groups is None or bool((np.diff(self.rows) > 0).all())
         rows = slice(None) if self.in_order and kept.all() else self.rows
         self.columns, count = self._whole.at(rows), len(self.rows)
-        self.edges = np.flatnonzero(np.diff(self.codes, prepend=-1, append=-1))
         present = self._present[:, rows]
-        root = np.ones(count)
+        root = np.ones(1)
         with np.errstate(all="ignore"):
             if curve.weights:
                 weights = self._real(curve.weights, "weights")

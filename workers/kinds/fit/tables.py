@@ -22,7 +22,7 @@ def history(entries: Floats, evaluations: int, value: float) -> Table:
 def residuals(compiled: Compiled, goodness: Goodness) -> Table:
     """A row for each reading, in the order of the dataset."""
     selection, (names, signs) = compiled.selection, zip(*compiled.names, strict=True)
-    rows = selection.rows[goodness.places]
+    rows = selection.rows[goodness.cells]
     targets: np.ndarray | int = 0
     cells: np.ndarray | slice = slice(None)
     if len(names) > 1 or not (selection.in_order and goodness.present.all()):
@@ -47,7 +47,7 @@ def residuals(compiled: Compiled, goodness: Goodness) -> Table:
         scale = selection.scales.get(name)
         table.setdefault(name, scale.times(columns[name]) if scale else columns[name])
     if (group := compiled.curve.group) is not None:
-        table.setdefault(group, _labels(compiled)[selection.codes[goodness.places[cells]]])
+        table.setdefault(group, _labels(compiled)[selection.codes[goodness.cells][cells]])
     return table
 
 
