@@ -49,6 +49,7 @@ openapi: $(VENV)/.dev $(NODE)/.installed  ## Regenerate the OpenAPI document and
 	mv $(OPENAPI)/openapi.new $(OPENAPI)/openapi.json
 	$(BIN)/openapi-python-client generate --meta none --overwrite --fail-on-warning \
 		--path $(OPENAPI)/openapi.json --config openapi/generator.yaml \
+		--custom-template-path openapi/templates \
 		--output-path $(OPENAPI)/python/swarmd_client/generated
 	$(NODE)/.bin/openapi-typescript $(OPENAPI)/openapi.json --default-non-nullable=false \
 		--output $(OPENAPI)/typescript/schema.ts

@@ -2,6 +2,7 @@
 
 import logging
 import random
+import ssl
 import time
 from typing import Any
 from urllib.parse import quote
@@ -29,11 +30,15 @@ class Connection(httpx.Client):
             address = httpx.URL(url if "://" in url else f"http://{url}")
         except httpx.InvalidURL as error:
             raise UnreachableError(f"the service's address is not a URL: {error}") from None
+        local = address.host in ("localhost", "127.0.0.1", "::1")
         defaults: dict[str, Any] = {
             "timeout": httpx.Timeout(300, connect=10),
             # A proxy from the environment cannot reach this machine's loopback.
-            "trust_env": address.host not in ("localhost", "127.0.0.1", "::1"),
+            "trust_env": not local,
         }
+        if local and address.scheme == "http":
+            # It trusts no certificate. Loading them all would take longer than most requests.
+            defaults["verify"] = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
         try:
             super().__init__(base_url=address, **defaults | options)
         except (ImportError, ValueError, httpx.InvalidURL) as error:
