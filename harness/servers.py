@@ -175,7 +175,7 @@ class Swarmd:
         return self._log.read_text()
 
     def workers(self):
-        return self.children("workers.queue.worker")
+        return self.children("workers.queue.worker_process")
 
     def children(self, module):
         found = []

@@ -5,7 +5,7 @@ from datetime import datetime
 from functools import reduce
 from typing import Annotated, Any, Literal
 
-from pydantic import Field, create_model
+from pydantic import ConfigDict, Field, create_model
 
 from swarm.driver import Progress
 from swarm.schema import Schema
@@ -83,8 +83,14 @@ def _job_of(name: str, kind: type[Spec]) -> type[JobRecord]:
         "spec": (kind, Field(description="What was asked, with every default filled in.")),
         "result": (kind.Result | None, Field(description="The answer, or the best before a stop.")),
     }
-    about = f"A job of kind `{name}`."
-    return create_model(f"{name.title()}Job", __base__=JobRecord, __doc__=about, **fields)
+    return create_model(
+        f"{name.title()}Job",
+        __base__=JobRecord,
+        __doc__=f"A job of kind `{name}`.",
+        # It has no source, for which pydantic would search every module.
+        __config__=ConfigDict(use_attribute_docstrings=False),
+        **fields,
+    )
 
 
 _JOBS = reduce(operator.or_, (_job_of(name, kind) for name, kind in KINDS.items()))

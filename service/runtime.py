@@ -2,7 +2,7 @@
 
 import socket
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING
 
 from service import requirements
@@ -11,6 +11,7 @@ from workers import logs
 from workers.queue.broker import Broker, connect
 from workers.queue.launcher import Launcher, name_prefix
 from workers.settings import Settings
+from workers.startup import loading
 
 if TYPE_CHECKING:
     from service.server import Server
@@ -19,7 +20,10 @@ if TYPE_CHECKING:
 
 @contextmanager
 def workers(settings: Settings) -> Iterator[None]:
-    with _base(settings) as (_, _, launcher):
+    with ExitStack() as stack:
+        with loading():
+            broker, launcher = _launch(settings, stack)
+            _open(settings, broker, launcher, stack)
         launcher.fill()
         yield
 
@@ -27,30 +31,36 @@ def workers(settings: Settings) -> Iterator[None]:
 @contextmanager
 def service(settings: Settings, shared: bool = True) -> Iterator[tuple["Server", socket.socket]]:
     """Workers, and a server that is yet to be run on its listening socket."""
-    with _listen(settings) as listener, _base(settings) as (database, broker, launcher):
-        from service.backend import Backend
-        from service.server import Server
+    with _listen(settings) as listener, ExitStack() as stack:
+        with loading():
+            broker, launcher = _launch(settings, stack)
+            # Imported only now, so that meanwhile the workers load, and migrate the database.
+            from service.backend import Backend
+            from service.server import Server
 
-        server = Server(Backend(settings, database, broker, shared=shared))
+            database = _open(settings, broker, launcher, stack)
+            server = Server(Backend(settings, database, broker, shared=shared))
         launcher.fill()
         yield server, listener
 
 
-@contextmanager
-def _base(settings: Settings) -> Iterator[tuple["Database", Broker, Launcher]]:
-    """The first worker processes and the sweeper, on a database that is up to date."""
+def _launch(settings: Settings, stack: ExitStack) -> tuple[Broker, Launcher]:
+    """Start the first worker processes."""
     requirements.check()
     logs.configure(settings)
     broker = connect(settings)
-    with Launcher(settings, broker) as launcher:
-        # Imported only now, so that the workers load their share on the other cores meanwhile.
-        from workers.queue.sweeper import Sweeper
-        from workers.store.migrate import open_database
+    return broker, stack.enter_context(Launcher(settings, broker))
 
-        database = open_database(settings)
-        with Sweeper(settings, database, broker, launcher):
-            yield database, broker, launcher
-    database.engine.dispose()
+
+def _open(settings: Settings, broker: Broker, launcher: Launcher, stack: ExitStack) -> "Database":
+    """The database, up to date and with its sweeper."""
+    from workers.queue.sweeper import Sweeper
+    from workers.store.migrate import open_database
+
+    database = open_database(settings)
+    stack.callback(database.engine.dispose)
+    stack.enter_context(Sweeper(settings, database, broker, launcher))
+    return database
 
 
 def has_local_worker(settings: Settings) -> bool:

@@ -1,7 +1,6 @@
 """Running the API on uvicorn."""
 
 import asyncio
-import gc
 import sys
 from types import FrameType
 
@@ -38,7 +37,6 @@ class Server(uvicorn.Server):
         super().__init__(config)
 
     async def main_loop(self) -> None:
-        gc.freeze()  # Full collections would go through all that is loaded, holding up requests.
         settings = self._backend.settings
         if settings.listed_hosts:
             from service.callback_sender import CallbackSender  # Slow to import.

@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from typer import Option
 
+from workers.startup import loading
+
 if TYPE_CHECKING:
     from swarmd_client import Client
 
@@ -59,7 +61,8 @@ class CommandError(Exception):
 
 
 def connect(url: str, key: str | None) -> "Client":
-    from swarmd_client import Client, ResultWarning
+    with loading():
+        from swarmd_client import Client, ResultWarning
 
     warnings.simplefilter("ignore", ResultWarning)  # They are printed with the result.
     return Client(url, key or "")

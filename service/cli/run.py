@@ -4,9 +4,9 @@ import json
 import math
 import signal
 import sys
-import threading
 import time
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -27,7 +27,7 @@ from service.cli.options import (
     reading,
     settings_with,
 )
-from workers.documents import sets
+from workers.startup import loading
 
 if TYPE_CHECKING:
     from swarmd_client import Client, Job
@@ -162,22 +162,28 @@ def _own_service(spec: dict[str, Any]) -> Iterator["Client"]:
     """A service for one job, which leaves nothing behind and touches no shared database."""
     if spec.get("callback_url"):
         raise CommandError("callback_url needs a service that outlives the job: give its --url")
-    from service import runtime
+    with loading():
+        from service import runtime
 
-    with TemporaryDirectory(prefix="swarmd-") as folder:
-        own = {"host": "127.0.0.1", "port": 0, "require_keys": False, "data_dir": Path(folder)}
-        own |= {"database_url": None, "broker_url": None, "log_format": "text"}
         settings = settings_with(log_level="warning")
-        compares = spec.get("kind") == "compare"
-        # Loading only the kernels that it needs is quicker, but would count in the job's time.
-        own["warm_up"] = settings.warm_up and (compares or sets(spec, "seconds"))
-        own["workers"] = max(settings.workers, 1) if compares or sets(spec, "plugin") else 1
-        with runtime.service(settings.model_copy(update=own), shared=False) as (server, listener):
-            thread = threading.Thread(target=server.run, args=([listener],))
-            thread.start()
+    shares = spec.get("kind") == "compare" or _sets(spec, "plugin")
+    own = {"host": "127.0.0.1", "port": 0, "require_keys": False, "log_format": "text"}
+    own |= {"database_url": None, "broker_url": None, "warm_up": False}
+    own["workers"] = max(settings.workers, 1) if shares else 1
+    with TemporaryDirectory(prefix="swarmd-") as folder, ThreadPoolExecutor(1) as pool:
+        settings = settings.model_copy(update=own | {"data_dir": Path(folder)})
+        with runtime.service(settings, shared=False) as (server, listener):
+            # With a socket of its own, the server can shut down while the workers do.
+            pool.submit(server.run, [listener.dup()])
             try:
                 with connect(runtime.address(listener), None) as client:
                     yield client
             finally:
                 server.stop()
-                thread.join()
+
+
+def _sets(document: object, field: str) -> bool:
+    """Whether a field of that name has a value anywhere in the JSON `document`."""
+    if isinstance(document, dict):
+        return document.get(field) is not None or _sets(list(document.values()), field)
+    return isinstance(document, list) and any(_sets(part, field) for part in document)

@@ -20,6 +20,6 @@ async def check_health() -> Health:
 def check_readiness(service: Service) -> Health:
     """Answers 200 when the database works and a warm worker is up."""
     if not heartbeats.names(service.database):
-        detail = "no worker is ready; on a first start they compile kernels for about a minute"
+        detail = "no worker is ready; on a first start they compile kernels, but do take jobs"
         raise HTTPException(503, detail, {"Retry-After": "1"})
     return Health(status="ok")

@@ -91,7 +91,7 @@ class Launcher:
         arguments = [name, os.getpid(), place, *self._descriptors]
         process = subprocess.Popen(
             # -P: a folder named `workers` where the user stands is not our package.
-            [sys.executable, "-P", "-m", "workers.queue.worker", *map(str, arguments)],
+            [sys.executable, "-P", "-m", "workers.queue.worker_process", *map(str, arguments)],
             env=child_environment(self._settings),
             stdin=subprocess.DEVNULL,
             stdout=sys.__stderr__,

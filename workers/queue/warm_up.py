@@ -1,6 +1,7 @@
-"""Loading the kernels before a job needs them, in steps that jobs can come between."""
+"""Loading or compiling the kernels before a job needs them, while no job waits."""
 
 import random
+from collections.abc import Callable
 from functools import cache
 
 from swarm.numerics import kernel
@@ -12,25 +13,42 @@ from workers.logs import log
 def announce_compiling() -> None:
     @cache
     def say_once() -> None:
-        log.warning("compiling kernels for this machine; only the first start needs this minute")
+        log.warning("compiling kernels for this machine, which is needed only once")
 
     kernel.on_compile(say_once)
 
 
-class WarmUp:
-    def __init__(self, wanted: bool) -> None:
-        self.left = [data for kind in kinds.KINDS.values() if wanted for data in kind.warm_ups()]
-        # Workers that start together then compile different kernels, and share them on disk.
-        random.shuffle(self.left)
+class _JobWaits(BaseException):
+    """Unwinds a warm-up, past any `except Exception`."""
 
-    def step(self) -> None:
-        data, local = self.left.pop(), Local()
+
+class WarmUp:
+    def __init__(self, place: int) -> None:
+        """Workers that start together compile different kernels, and share them on disk.
+
+        Each begins with the usual job of the kind at its `place`: optimising first, then fitting.
+        """
+        by_kind = [specs for kind in kinds.KINDS.values() if (specs := list(kind.warm_ups()))]
+        first = by_kind[place % len(by_kind)].pop(0)
+        self.left = [spec for specs in by_kind for spec in specs]
+        random.shuffle(self.left)
+        self.left.append(first)
+        self._job_waits: Callable[[], bool] | None = None
+        kernel.on_compile(self._give_way)
+
+    def step(self, job_waits: Callable[[], bool]) -> None:
+        """Run the next spec, unless it comes to a kernel that is not compiled while a job waits."""
+        data, local, self._job_waits = self.left.pop(), Local(), job_waits
         try:
             local.run(kinds.parse_spec(data).resolve(local))
+        except _JobWaits:
+            self.left.append(data)
         except Exception:
             # The other kinds can still be served, and this one's jobs will say what is wrong.
             log.exception("the kind %s failed to warm up", data["kind"])
+        finally:
+            self._job_waits = None
 
-    def finish(self) -> None:
-        while self.left:
-            self.step()
+    def _give_way(self) -> None:
+        if self._job_waits and self._job_waits():
+            raise _JobWaits

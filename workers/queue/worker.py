@@ -1,7 +1,4 @@
-"""A worker process: a Celery worker whose one task claims units and runs them, one at a time.
-
-The launcher runs `python -m workers.queue.worker NAME LAUNCHER_PID PLACE DESCRIPTORS...`.
-"""
+"""A Celery worker whose one task claims units and runs them, one at a time."""
 
 import gc
 import json
@@ -20,13 +17,11 @@ import psutil
 
 from swarm import threads
 from swarm.errors import InputError
-from workers import kinds, logs
-from workers.documents import sets
-from workers.kinds.base import Spec
+from workers import kinds
 from workers.logs import log
 from workers.queue import execution
 from workers.queue.attempt import Attempt, Stop
-from workers.queue.broker import TASK, Broker, connect
+from workers.queue.broker import TASK, Broker
 from workers.queue.core_table import CoreTable
 from workers.queue.retries import with_retries
 from workers.queue.version import code_version
@@ -54,7 +49,6 @@ class Worker:
         self._broker = broker
         self._cores = cores
         self._database = open_database(settings)
-        self._warm_up = WarmUp(settings.warm_up)
         self._version = code_version()
         self._attempt: Attempt | None = None
         self._usage = Usage()
@@ -64,18 +58,18 @@ class Worker:
         self._claiming = threading.Lock()
         self._ready = False
         self._leaving = False
+        self._signalled = threading.Event()
 
-    def serve(self) -> None:
+    def serve(self, warm_up: WarmUp | None) -> None:
         signal.signal(signal.SIGTERM, self._leave)
         # The supervisor may hold SQLite's write lock, and must not wait long for the GIL.
         sys.setswitchinterval(0.0005)
         threading.Thread(target=self._supervise, daemon=True).start()
         threads.grant = self._cores.grant
         announce_compiling()
-        while self._warm_up.left:
+        while warm_up and warm_up.left:
             self._drain()  # A job need not wait for kernels that it does not use.
-            if self._warm_up.left:
-                self._warm_up.step()
+            warm_up.step(self._job_waits)
         gc.freeze()  # Full collections would go through all that is loaded, in the middle of jobs.
         celery = self._broker.celery
         celery.set_current()
@@ -104,10 +98,11 @@ class Worker:
 
     def _leave(self, *_: object) -> None:
         self._leaving = True
+        self._signalled.set()
 
     def _drain(self) -> None:
         # The parts of a job often follow one another, and can share their spec and data.
-        parse = lru_cache(1)(self._prepare)
+        parse = lru_cache(1)(lambda stored: kinds.parse_spec(json.loads(stored)))
         sources = lru_cache(1)(
             lambda _, owner: StoredSources(self._database, owner, self._settings.limits)
         )
@@ -133,13 +128,10 @@ class Worker:
             self._usage.add(job.owner, attempt.seconds)
             self._announce(attempt, ended)
 
-    def _prepare(self, stored: str) -> Spec:
-        document = json.loads(stored)
-        spec = kinds.parse_spec(document)
-        # Compiling must not eat into a time budget, or into the times that a comparison reports.
-        if self._warm_up.left and (spec.parts() or sets(document, "seconds")):
-            self._warm_up.finish()
-        return spec
+    def _job_waits(self) -> bool:
+        with suppress(UnavailableError):
+            return leases.any_waiting(self._database)
+        return False
 
     def _claim(self, sources: Callable[[str, str], StoredSources]) -> Attempt | None:
         # After an outage the sweeper notifies the workers again.
@@ -180,7 +172,8 @@ class Worker:
         lease_seconds = self._settings.lease_seconds
         renew_at = report_at = 0.0
         while True:
-            time.sleep(_TICK_SECONDS)
+            self._signalled.wait(_TICK_SECONDS)
+            self._signalled.clear()
             now, attempt = time.monotonic(), self._attempt
             self._leaving |= os.getppid() != self._launcher
             try:
@@ -230,18 +223,3 @@ class Worker:
             heartbeats.leave(self._database, self._name)
         finally:
             os._exit(0)
-
-
-if __name__ == "__main__":
-    name, launcher, place, table, *descriptors = sys.argv[1:]
-    settings = Settings()
-    logs.configure(settings)
-    os.nice(5)  # Requests go first when all the cores are busy.
-    broker = connect(settings, [int(number) for number in descriptors])
-    cores = CoreTable(int(table), int(place), settings.threads)
-    try:
-        worker = Worker(settings, name, int(launcher), broker, cores)
-    except (InputError, UnavailableError) as error:
-        log.error("a worker cannot start: %s", error)
-        sys.exit(1)
-    worker.serve()
