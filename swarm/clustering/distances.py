@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from swarm.arrays import Floats, Ints
-from swarm.numerics.kernel import inline, kernel
+from swarm.numerics.kernel import inline, kernel, reduction
 from swarm.numerics.vectors import dot
 
 WIDTH = 88  # whole vectors, but no power of two, whose stride would crowd a few cache sets
@@ -26,6 +26,8 @@ class RowArrays(NamedTuple):
     holes: bool
     """Whether any value is missing."""
     tile: Floats
+    work: Ints
+    """`(2, the rows in a block)`. Each thread has its own, and its own `tile`."""
 
 
 def new_tile(features: int) -> Floats:
@@ -41,7 +43,15 @@ def gap(value: float, center: float) -> float:
     return value - center if value == value else 0.0
 
 
-@kernel
+@reduction
+def squared_distance(row: Floats, center: Floats) -> float:
+    total = 0.0
+    for j in range(row.size):
+        total += gap(row[j], center[j]) ** 2
+    return total
+
+
+@inline
 def _load(points: Floats, chosen: Ints, tile: Floats) -> None:
     """Fill the tile with the first of the `chosen` rows, repeating the last if there are few."""
     last = chosen.size - 1
@@ -74,13 +84,14 @@ def _measure(tile: Floats, center: Floats, holes: bool) -> None:
 
 @kernel
 def sum_costs(
-    rows: RowArrays, everyone: Ints, candidates: Floats, squared: bool, totals: Floats
+    rows: RowArrays, run: Ints, candidates: Floats, squared: bool, totals: Floats
 ) -> None:
-    """Add to `totals` the cost of each of `candidates`, `(n, clusters, features)`."""
-    points, weights, holes, tile = rows
+    """Add to `totals` the cost in a `run` of rows of `candidates`, `(n, clusters, features)`."""
+    points, holes, tile = rows.points, rows.holes, rows.tile
+    weights = rows.weights[run[0] : run[-1] + 1]
     squares, least = tile[-1], tile[-2]
-    for first in range(0, len(points), WIDTH):
-        _load(points, everyone[first:], tile)
+    for first in range(0, run.size, WIDTH):
+        _load(points, run[first:], tile)
         for n in range(len(candidates)):
             for c in range(candidates.shape[1]):
                 _measure(tile, candidates[n, c], holes)

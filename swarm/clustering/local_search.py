@@ -5,79 +5,79 @@ Weiszfeld's step towards the geometric median. Hamerly's bounds skip the rows th
 """
 
 import math
+from typing import Any
 
 import numpy as np
 
+from swarm import threads
 from swarm.arrays import Floats
+from swarm.clustering.assignment import BlockSums, Clusters, assign
 from swarm.clustering.rows import Rows
-from swarm.clustering.steps import Clusters, exchange, iterate, tally
+from swarm.clustering.steps import GOING, SETTLED, Rule, Standing, descend
 from swarm.state import Stateful
 
-_MOST_PASSES = 500
-_HOPE = 20  # a search gives up if this many passes like its last would not reach its bar
+MOST_PASSES = 500
+LONG = 50_000
+"""From this many rows, threads share each pass. On fewer, each has a search of its own."""
 
 
 class LocalSearch(Stateful):
-    """`Clusters` says what its arrays hold. They are attributes of their own because a snapshot
-    would give a named tuple back as a list."""
+    """A snapshot gives a named tuple back as a list, so they are named anew at each use."""
 
-    bar = math.inf
-    """The cost that it has to get under to be of use."""
+    standing: Standing
 
-    def __init__(
-        self, rows: Rows, centers: Floats, squared: bool, tolerance: float, plain: bool = False
-    ) -> None:
-        """It ends when a step gains less than `tolerance` of the cost. `plain` is Lloyd alone."""
-        self.squared, self.tolerance, self.plain = squared, tolerance, plain
-        self.centers, self.passes = centers.copy(), 0
-        self.pull, self.mass = np.empty_like(centers), np.empty_like(centers)
-        self.shifts, self.anchors = np.zeros(len(centers)), np.empty(len(centers), np.int64)
-        self.cost = self.tallied = math.inf
-        self._restart(rows)
-
-    def step(self, rows: Rows) -> bool:
-        """Make one pass, and say whether it was the last."""
-        self.passes += 1
-        before, work = self.cost, np.empty((2, len(rows)), np.int64)
-        gain, self.cost = iterate(rows.arrays, self._clusters, self.squared, before, work)
-        # Running sums serve for squares, until the cost falls so far that rounding shows in it.
-        if self.squared and self.cost <= 1e-4 * self.tallied:
-            self._tally(rows, known=False)
-        if self.passes >= _MOST_PASSES or self.cost - _HOPE * (before - self.cost) > self.bar:
-            return True
-        small = gain <= self.tolerance * self.cost
-        return small and not (self._refill(rows) or self._exchange(rows))
-
-    def masses(self, rows: Rows) -> Floats:
-        return np.bincount(self.ranks[0], rows.weights, len(self.centers)).astype(np.float64)
+    def __init__(self, rows: Rows, centers: Floats, rule: Rule) -> None:
+        self.rule, self.centers, self.finished = rule, centers.copy(), False
+        self._restart(rows, 0)
 
     @property
-    def _clusters(self) -> Clusters:
-        return Clusters(
-            self.centers, self.pull, self.mass, self.anchors, self.shifts, self.ranks, self.bounds
-        )
+    def cost(self) -> float:
+        return Standing(*self.standing).cost
 
-    def _restart(self, rows: Rows) -> None:
-        self.ranks, self.bounds = rows.nearest(self.centers)
-        self._tally(rows, known=True)
+    @property
+    def clusters(self) -> Clusters:
+        return Clusters(self.centers, *self.arrays)
 
-    def _tally(self, rows: Rows, known: bool) -> None:
-        self.cost = self.tallied = tally(rows.arrays, self._clusters, self.squared, known)
+    def run(self, rows: Rows, passes: int = MOST_PASSES) -> None:
+        """Make up to so many passes, and perhaps finish."""
+        rule, standing = Rule(*self.rule), Standing(*self.standing)
+        clusters, sums = self.clusters, BlockSums.of(len(rows.blocks), self.centers)
+        end = min(standing.passes + passes, MOST_PASSES)
+
+        def assign_some(first: int, last: int) -> None:
+            afresh = standing.summed == math.inf
+            assign(rows.arrays(), clusters, sums, (first, last), rule.squared, afresh)
+
+        while standing.passes < end and standing.status == GOING:
+            if shared := len(rows) >= LONG:
+                threads.split(assign_some, len(rows.blocks), rows.pass_nanoseconds(0))
+            count = 0 if shared else end - standing.passes
+            standing = Standing(*descend(rows.arrays(), clusters, sums, rule, standing, count))
+
+        self.standing = standing
+        spent = standing.passes == MOST_PASSES
+        if standing.status == SETTLED and not spent and self._refill(rows):
+            self._restart(rows, standing.passes)
+        else:
+            self.finished = spent or standing.status != GOING
+
+    def masses(self, rows: Rows) -> Floats:
+        labels = self.clusters.ranks[0]
+        return np.bincount(labels, rows.weights, len(self.centers)).astype(np.float64)
+
+    def _restart(self, rows: Rows, passes: int) -> None:
+        """With crossed bounds, the next pass assigns every row."""
+        count, (pull, mass) = len(self.centers), np.zeros((2, *self.centers.shape))
+        ranks, bounds = np.zeros((2, len(rows)), np.int64), np.zeros((2, len(rows)))
+        bounds[0] = np.inf
+        self.arrays: Any = pull, mass, np.empty(count, np.int64), np.zeros(count), ranks, bounds
+        self.standing = Standing(passes=passes)
 
     def _refill(self, rows: Rows) -> bool:
         """Move any centres that have no rows to the rows that are served worst."""
         empty = np.flatnonzero(self.masses(rows) == 0)
         if not empty.size or not self.cost:
             return False
-        self._tally(rows, known=False)
-        self.centers[empty] = rows.as_centers(np.argsort(-self.bounds[0])[: empty.size])
-        self._restart(rows)
+        distances = rows.nearest(self.centers)[1][0]
+        self.centers[empty] = rows.as_centers(np.argsort(-distances)[: empty.size])
         return True
-
-    def _exchange(self, rows: Rows) -> bool:
-        if self.plain or not self.squared:
-            return False
-        rise, gain = exchange(rows.arrays, self._clusters)
-        worthwhile = gain > self.tolerance * self.cost
-        self.cost += rise if worthwhile else 0.0  # if it ends here, the rows need not have moved
-        return worthwhile

@@ -10,11 +10,13 @@ from swarm.clustering.kmeans import CenterOptimizer
 from swarm.clustering.local_search import LocalSearch
 from swarm.clustering.merging import merge
 from swarm.clustering.rows import Rows
+from swarm.clustering.steps import Rule
 from swarm.numerics.random import Random
 from swarm.optimizers.base import Settings
 
 _FIRST_SAMPLE, _ROWS_PER_CLUSTER, _GROWTH = 3_000, 50, 6
 _ROUGH, _FINE = 2e-5, 1e-11  # the tolerances of a child's search, and of the last one
+_FINE_PER_ROW = 1e-13  # on long data, centres can creep for hundreds of passes and gain nothing
 _ALIKE = 5e-5  # costs this close probably belong to one arrangement
 
 
@@ -64,37 +66,50 @@ class MemeticClustering(CenterOptimizer):
         """More clusters have more minima; a larger sample has less left to learn."""
         return int(self.params.effort * min(30 + self.clusters, 50)) >> max(2 * self.level - 1, 0)
 
-    def begin(self, rows: Rows) -> LocalSearch:
+    def begin(self, rows: Rows, most: int) -> list[LocalSearch]:
         if self.polishing:
-            return LocalSearch(rows, self.members[0][1], self.squared, _FINE)
+            tolerance = max(_FINE, _FINE_PER_ROW * len(rows))
+            return [LocalSearch(rows, self.members[0][1], self._rule(tolerance))]
         if self.promoted:
-            return LocalSearch(rows, self.promoted.pop(0), self.squared, _ROUGH)
-        local = LocalSearch(rows, self._child(rows), self.squared, _ROUGH)
-        if self.members and (self.level or self.searches >= self.params.population):
-            local.bar = self.members[-1][0]
-        return local
+            starts, self.promoted = self.promoted[:most], self.promoted[most:]
+            return [LocalSearch(rows, centers, self._rule(_ROUGH)) for centers in starts]
+        if self._founding:
+            wanted, rule = self.params.population - self.searches, self._rule(_ROUGH)
+        else:
+            wanted, rule = self._patience - self.failures, self._rule(_ROUGH, self.members[-1][0])
+        count = 1 if self.clusters == 1 else min(wanted, most)
+        lots = [(self.searches + number, self.random.spawn()) for number in range(count)]
+        self.children += count
+        return self.side_by_side(lambda lot: LocalSearch(rows, self._child(rows, *lot), rule), lots)
 
-    def conclude(self, local: LocalSearch, rows: Rows) -> bool:
+    def conclude(self, brood: list[LocalSearch]) -> list[Floats]:
+        best = min(brood, key=lambda local: local.cost)
         if self.polishing:
             self.finished = True
-            return True
-        improved = not self.members or local.cost < self.members[0][0] * (1 - _ALIKE)
-        if local.cost < local.bar:
-            self._admit(local.cost, local.centers.copy())
-        founding = self.searches < self.params.population
-        self.failures = 0 if improved or founding or not self.children else self.failures + 1
+            return [best.centers]
+        improved = not self.members or best.cost < self.members[0][0] * (1 - _ALIKE)
+        self._admit([local for local in brood if local.cost < Rule(*local.rule).bar])
+        blameless = improved or self._founding or not self.children
+        self.failures = 0 if blameless else self.failures + len(brood)
+        self.searches += len(brood)
         weary = self.failures >= self._patience or self.children >= 5 * self._patience
         # One cluster's cost is convex, and nothing improves on a cost of 0.
-        if self.clusters == 1 or not local.cost or (weary and not (founding or self.promoted)):
+        if self.clusters == 1 or not best.cost or (weary and not (self._founding or self.promoted)):
             self._advance()
-        return improved
+        return [best.centers] * improved
 
-    def _child(self, rows: Rows) -> Floats:
-        clusters, squared, random = self.clusters, self.squared, self.random
+    @property
+    def _founding(self) -> bool:
+        return not self.level and self.searches < self.params.population
+
+    def _rule(self, tolerance: float, bar: float = math.inf) -> Rule:
+        return Rule(self.squared, False, tolerance, bar)
+
+    def _child(self, rows: Rows, number: int, random: Random) -> Floats:
+        clusters, squared = self.clusters, self.squared
         kind, first, second = random.uniform(3)
-        self.children += 1
-        if not self.level and (self.searches < self.params.population or kind < 0.2):
-            if self.searches % 2:  # merging tends to one arrangement, so half go without
+        if self._founding or (not self.level and kind < 0.2):
+            if number % 2:  # merging tends to one arrangement, so half go without
                 some = rows.draw(clusters - clusters // 2, random)
                 return rows.extend(some, clusters // 2, squared, random)
             return self._thin(rows, rows.scatter(clusters, squared, random))
@@ -112,16 +127,16 @@ class MemeticClustering(CenterOptimizer):
 
     def _thin(self, rows: Rows, centers: Floats) -> Floats:
         """Let too many centres settle a little, then merge them down to size."""
-        crowd = LocalSearch(rows, centers, self.squared, 0.0, plain=True)
-        for _ in range(3):
-            crowd.step(rows)
+        crowd = LocalSearch(rows, centers, Rule(self.squared, True, -1.0))
+        crowd.run(rows, 3)
         masses = crowd.masses(rows)
         radius = None if self.squared else crowd.cost / masses.sum()
         return merge(crowd.centers, masses, self.clusters, radius)
 
-    def _admit(self, cost: float, centers: Floats) -> None:
+    def _admit(self, found: list[LocalSearch]) -> None:
         """Keep the best few that are not alike."""
-        ranked = sorted([*self.members, (cost, centers)], key=lambda member: member[0])
+        new = [(local.cost, local.centers.copy()) for local in found]
+        ranked = sorted(self.members + new, key=lambda member: member[0])
         self.members, bar = [], -math.inf
         for member in ranked:
             if member[0] > bar and len(self.members) < self.params.population:

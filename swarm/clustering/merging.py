@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from swarm.arrays import Floats, Ints
-from swarm.clustering.steps import squared_distance
+from swarm.clustering.distances import squared_distance
 from swarm.numerics.kernel import kernel
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from swarm import threads
 from swarm.arrays import Floats, Ints
 from swarm.clustering.rows import Rows
 
@@ -36,9 +37,12 @@ class Coordinates(NamedTuple):
     def rows(self, columns: Sequence[Floats]) -> Rows:
         points = np.empty((len(columns[0]), len(columns)))
         step = 4096  # a block that stays in the cache while it is turned
-        for first in range(0, len(points), step):
+
+        def turn(first: int) -> None:
             block = np.array([column[first : first + step] for column in columns])
             points[first : first + step] = self.encode(block.T)
+
+        threads.parallel_map(turn, range(0, len(points), step), points.size / 10)
         return Rows(points)
 
     def encode(self, values: Floats) -> Floats:

@@ -4,9 +4,12 @@ from functools import cached_property
 
 import numpy as np
 
+from swarm import threads
 from swarm.arrays import Floats, Ints
-from swarm.clustering.distances import RowArrays, find_nearest, new_tile, sum_costs
+from swarm.clustering.distances import WIDTH, RowArrays, find_nearest, new_tile, sum_costs
 from swarm.numerics.random import Random
+
+_LEAST_TILES, _MOST_BLOCKS = 36, 128
 
 
 class Rows:
@@ -14,13 +17,23 @@ class Rows:
 
     def __init__(self, points: Floats, weights: Floats | None = None) -> None:
         self.points = points
-        self.weights = np.ones(len(points)) if weights is None else weights
-        self.holes = bool(np.isnan(points.sum()))
-        self.arrays = RowArrays(points, self.weights, self.holes, new_tile(points.shape[1]))
-        self._everyone = np.arange(len(points))
+        self.weights = own = np.ones(len(points)) if weights is None else weights
+        self.holes = holes = bool(np.isnan(points.sum()))
+        length = WIDTH * max(_LEAST_TILES, -(-len(points) // (WIDTH * _MOST_BLOCKS)))
+        self.blocks = np.split(np.arange(len(points)), range(length, len(points), length))
+        """The rows' numbers, in runs that each have sums of their own."""
+        self.arrays = threads.per_thread(
+            lambda: RowArrays(
+                points, own, holes, new_tile(points.shape[1]), np.empty((2, length), np.int64)
+            )
+        )
 
     def __len__(self) -> int:
         return len(self.points)
+
+    def pass_nanoseconds(self, clusters: int) -> float:
+        """About what it takes to measure every row from so many centres."""
+        return 10 * len(self) + self.points.size * (clusters + 8) / 20
 
     def distinct(self) -> "Rows":
         """Each point once, weighted by its copies, and without those that have no value at all."""
@@ -33,14 +46,27 @@ class Rows:
 
     def costs(self, candidates: Floats, squared: bool) -> Floats:
         """The cost of each set of centres in `candidates`, `(n, clusters, features)`."""
-        totals = np.zeros(len(candidates))
-        sum_costs(self.arrays, self._everyone, candidates, squared, totals)
-        return totals
+        totals = np.zeros((len(self.blocks), len(candidates)))
+        count = len(candidates)
+
+        def measure(start: int, stop: int) -> None:
+            """Cells of `totals`, counted along its rows."""
+            for block in range(start // count, -(-stop // count)):
+                some = slice(max(start - block * count, 0), stop - block * count)
+                run = self.blocks[block]
+                sum_costs(self.arrays(), run, candidates[some], squared, totals[block, some])
+
+        threads.split(measure, totals.size, self.pass_nanoseconds(count * candidates.shape[1]))
+        return np.asarray(totals.sum(axis=0))
 
     def nearest(self, centers: Floats) -> tuple[Ints, Floats]:
         """Each row's two nearest centres and its distances to them, both `(2, count)`."""
         ranks, bounds = np.empty((2, len(self)), np.int64), np.empty((2, len(self)))
-        find_nearest(self.arrays, centers, self._everyone, ranks, bounds)
+        threads.parallel_map(
+            lambda run: find_nearest(self.arrays(), centers, run, ranks, bounds),
+            self.blocks,
+            self.pass_nanoseconds(len(centers)),
+        )
         return ranks, bounds
 
     def as_centers(self, chosen: Ints) -> Floats:
@@ -94,11 +120,14 @@ def fingerprints(points: Floats) -> Ints:
     """A 64-bit hash of each row; sorting those is far quicker than sorting rows."""
     multipliers = np.random.default_rng(0).integers(2**62, size=points.shape[1]) * 2 + 1
     keys = np.empty(len(points), np.int64)
-    step = max(2**15 // points.shape[1], 1)  # a block that stays in the cache
-    for first in range(0, len(points), step):
+    step = max(2**16 // points.shape[1], 1)  # a block that stays in the cache
+
+    def fill(first: int) -> None:
         words = (points[first : first + step] + 0.0).view(np.uint64)  # -0.0 becomes 0.0
         for _ in range(2):
             words ^= words >> np.uint64(32)
             words *= multipliers.view(np.uint64)
         keys[first : first + step] = np.einsum("ij->i", words).view(np.int64)
+
+    threads.parallel_map(fill, range(0, len(points), step), points.size / 10)
     return keys

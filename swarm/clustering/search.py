@@ -68,10 +68,10 @@ class ClusterSearch(Search):
 
     def best_centers(self) -> Floats:
         """The answer, once the search has stopped, in the user's units."""
-        local = self.optimizer.local if isinstance(self.optimizer, CenterOptimizer) else None
-        if local and self.incumbent.evaluations < self.budget:
+        brood = self.optimizer.brood if isinstance(self.optimizer, CenterOptimizer) else None
+        if brood and self.incumbent.evaluations < self.budget:
             # Stopped part of the way down, which may already be the best there is.
-            values = local.centers.reshape(-1, 1)
+            values = min(brood, key=lambda local: local.cost).centers.reshape(-1, 1)
             self.incumbent.enter(values, self.cost.costs(values), np.zeros(1), np.empty(1))
         return self.cost.centers(self.checked().incumbent.best)
 

@@ -5,14 +5,16 @@ a, with that to the nearest other, b: (b − a) / max(a, b). The mean over the r
 clusters that are tight and far apart, and below about 0.25 if there are no real ones.
 """
 
+import math
 from collections.abc import Callable, Sequence
 from copy import copy
 from functools import cached_property
 
 import numpy as np
 
-from swarm import state
+from swarm import state, threads
 from swarm.arrays import Floats, Ints
+from swarm.clustering.kmeans import sharing_pays
 from swarm.clustering.memetic import MemeticClustering
 from swarm.clustering.rows import Rows
 from swarm.clustering.search import ClusterCost, ClusterSearch
@@ -21,16 +23,20 @@ from swarm.numerics.random import Random
 from swarm.search.loop import Reason, Stop
 
 SAMPLE_ROWS = 2000
+_AT_ONCE = 2e6
+"""A step scores as many numbers as have passes that add up to these nanoseconds."""
 _QUICK = MemeticClustering.Params(population=4, effort=0.2)
 
 
 def silhouette(distances: Floats, clusters: Ints) -> float:
     """`distances` are those between all pairs of rows. A row alone in its cluster scores 0."""
+    from scipy.sparse import csr_array
+
     clusters = np.unique(clusters, return_inverse=True)[1]
     sizes, rows = np.bincount(clusters), np.arange(len(clusters))
     if len(sizes) == 1:
         return 0.0
-    sums = distances @ np.eye(len(sizes))[clusters]
+    sums = np.asarray(csr_array((np.ones(len(rows)), (clusters, rows))) @ distances).T
     own = sums[rows, clusters] / np.maximum(sizes[clusters] - 1, 1)
     sums[rows, clusters] = np.inf
     other = (sums / sizes).min(axis=1)
@@ -63,8 +69,12 @@ class ClusterChoice:
 
     def step(self) -> None:
         if self._waiting:
-            clusters = self._waiting.pop(0)
-            self.silhouettes[clusters] = self._score(clusters)
+            each = self._sample[0].distinct.pass_nanoseconds(self._waiting[-1])
+            count = math.ceil(_AT_ONCE / each)
+            some, self._waiting = self._waiting[:count], self._waiting[count:]
+            work = sharing_pays(each) * len(some)
+            scores = threads.parallel_map(self._score, some[::-1], work)  # the longest first
+            self.silhouettes |= zip(some, scores[::-1], strict=True)
         else:
             self.search.seconds = self.seconds
             self.search.step()

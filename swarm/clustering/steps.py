@@ -1,168 +1,127 @@
-"""The kernels of a local search."""
+"""The passes of a local search: assign the rows, see whether to go on, and move the centres."""
 
 import math
 from typing import NamedTuple
 
 import numpy as np
 
-from swarm.arrays import Floats, Ints
-from swarm.clustering.distances import RowArrays, find_nearest, gap
-from swarm.numerics.kernel import inline, kernel, reduction
+from swarm.arrays import Floats
+from swarm.clustering.assignment import BlockSums, Clusters, add_row, assign, gather
+from swarm.clustering.distances import RowArrays, gap, squared_distance
+from swarm.numerics.kernel import inline, kernel
+
+_HOPE = 20  # a search gives up if this many passes like its last would not reach its bar
+_FIRST, _CREEPING, _STRIDE = 6, 0.5, 1.7
+"""If a pass after the first few gains this share of the one before, the next step is so much
+longer. Any stride below 2 still lowers the cost (successive over-relaxation)."""
+GOING, SETTLED, HOPELESS = range(3)
 
 
-class Clusters(NamedTuple):
-    """The state of a local search. The first five arrays have an entry for each cluster."""
-
-    centers: Floats
-    pull: Floats
-    """The weighted sum of (row − centre), by feature."""
-    mass: Floats
-    """The sum of those weights, by feature, so that `pull / mass` is the step."""
-    anchors: Ints
-    """The row that `tally` left out of the sums, or -1."""
-    shifts: Floats
-    """How far the centre last moved."""
-    ranks: Ints
-    """Each row's centre, above its second nearest."""
-    bounds: Floats
-    """At least each row's distance to its centre, above at most that to any other."""
+class Rule(NamedTuple):
+    squared: bool
+    plain: bool
+    """Whether it takes Lloyd's or Weiszfeld's steps as they are, and transfers no single rows."""
+    tolerance: float
+    """It has settled when a step gains less than this share of the cost."""
+    bar: float = math.inf
+    """The cost that it has to get under to be of use."""
 
 
-@reduction
-def squared_distance(row: Floats, center: Floats) -> float:
-    total = 0.0
-    for j in range(row.size):
-        total += gap(row[j], center[j]) ** 2
-    return total
+class Standing(NamedTuple):
+    cost: float = math.inf
+    gain: float = math.inf
+    """Of the last move, which `cost` does not yet count."""
+    fall: float = math.inf
+    """Of the cost, in the last pass."""
+    summed: float = math.inf
+    """The cost when it was last summed afresh; infinite if that is due."""
+    passes: int = 0
+    status: int = GOING
+
+
+@kernel
+def descend(
+    rows: RowArrays,
+    clusters: Clusters,
+    sums: BlockSums,
+    rule: Rule,
+    standing: Standing,
+    passes: int,
+) -> tuple[float, float, float, float, int, int]:
+    """Make up to so many passes, and give the new `Standing`. With 0, finish the pass for which
+    the caller has assigned the rows."""
+    cost, gain, fall, summed, done, _ = standing
+    for _ in range(max(passes, 1)):
+        before, afresh, done = cost, summed == np.inf, done + 1
+        if passes:
+            assign(rows, clusters, sums, (0, len(sums.costs)), rule.squared, afresh)
+        found = gather(rows, clusters, sums, afresh)
+        cost = found if afresh else cost - gain + found
+        summed = cost if afresh and rule.squared else summed
+        creeping = before - cost > _CREEPING * fall > 0 and done > _FIRST and not rule.plain
+        fall = before - cost
+        # Running sums serve for squares, until the cost falls so far that rounding shows in it.
+        if not afresh and cost <= 1e-4 * summed:
+            summed = np.inf
+        elif cost - _HOPE * fall > rule.bar:
+            return cost, gain, fall, summed, done, HOPELESS
+        elif gain <= rule.tolerance * cost:
+            rise, gain = (
+                _exchange(rows, clusters) if rule.squared and not rule.plain else (0.0, 0.0)
+            )
+            if gain <= rule.tolerance * cost:
+                return cost, gain, fall, summed, done, SETTLED
+            cost, creeping = cost + rise, False
+        gain = _move(rows, clusters, _STRIDE if creeping else 1.0)
+    return cost, gain, fall, summed, done, GOING
 
 
 @inline
-def _add(row: Floats, weight: float, center: Floats, pull: Floats, mass: Floats) -> None:
-    for j in range(row.size):
-        value = row[j]
-        pull[j] += weight * gap(value, center[j])
-        mass[j] += weight if value == value else 0.0
-
-
-@kernel
-def _enrol(row: Floats, weight: float, center: Floats, pull: Floats, mass: Floats) -> float:
-    """Add a row to a cluster, or with a negative weight remove it; give the change in squares."""
-    _add(row, weight, center, pull, mass)
-    return weight * squared_distance(row, center)
-
-
-@kernel
-def tally(rows: RowArrays, clusters: Clusters, squared: bool, known: bool) -> float:
-    """Work out `pull`, `mass` and the cost afresh, and the distances unless they are `known`.
-
-    Weiszfeld weighs a row by 1/distance, which pins a centre to any row that it meets. So each
-    cluster's nearest row, its anchor, is left out of the sums, and `_move` treats it exactly.
-    """
-    points, weights = rows.points, rows.weights
-    centers, pull, mass, anchors = clusters.centers, clusters.pull, clusters.mass, clusters.anchors
-    labels, distances = clusters.ranks[0], clusters.bounds[0]
-    for c in range(len(centers)):
-        anchors[c] = -1
-        for j in range(centers.shape[1]):
-            pull[c, j] = mass[c, j] = 0.0
-    cost = 0.0
-    for i in range(len(points)):
-        c = labels[i]
-        if not known:
-            distances[i] = math.sqrt(squared_distance(points[i], centers[c]))
-        cost += weights[i] * distances[i] * (distances[i] if squared else 1.0)
-        row = i
-        if not squared and (anchors[c] < 0 or distances[i] < distances[anchors[c]]):
-            row, anchors[c] = anchors[c], i
-        if row >= 0 and (squared or distances[row] > 0):
-            weight = weights[row] if squared else weights[row] / distances[row]
-            _add(points[row], weight, centers[c], pull[c], mass[c])
-    return cost
-
-
-@kernel
-def iterate(
-    rows: RowArrays, clusters: Clusters, squared: bool, cost: float, work: Ints
-) -> tuple[float, float]:
-    """Move the centres, then assign the rows again. Give the move's gain and the new `cost`.
-
-    `work` is `(2, rows)`. This is one kernel because named tuples are slow to pass from Python.
-    """
-    gain = _move(rows, clusters)
-    count = _loosen(clusters, work[0], work[1])
-    doubtful, former = work[0][:count], work[1]
-    find_nearest(rows, clusters.centers, doubtful, clusters.ranks, clusters.bounds)
-    if squared:
-        return gain, cost - (gain + _transfer(rows, clusters, doubtful, former))
-    return gain, tally(rows, clusters, False, False)
-
-
-@inline
-def _move(rows: RowArrays, clusters: Clusters) -> float:
+def _move(rows: RowArrays, clusters: Clusters, stride: float) -> float:
     """Step each centre, note how far, and estimate the fall in cost."""
     points, weights = rows.points, rows.weights
     centers, pull, mass = clusters.centers, clusters.pull, clusters.mass
     anchors, shifts = clusters.anchors, clusters.shifts
     gain = 0.0
     for c in range(len(centers)):
-        center, anchor, grip = centers[c], points[anchors[c]], 0.0
+        center, anchor, shift = centers[c], points[anchors[c]], 0.0
+        grip = 0.0
         if anchors[c] >= 0:
-            # The anchor holds the centre with a force of its weight, against the others' pull.
-            force = 0.0
-            for j in range(center.size):
-                if anchor[j] == anchor[j]:
-                    force += (pull[c, j] - mass[c, j] * (anchor[j] - center[j])) ** 2
-            grip = weights[anchors[c]] / math.sqrt(force)
-        shift = 0.0
+            grip = _grip(anchor, weights[anchors[c]], center, pull[c], mass[c])
         for j in range(center.size):
-            old = center[j]
-            step = pull[c, j] / mass[c, j] if mass[c, j] > 1e-9 else 0.0
-            if grip >= 1 and anchor[j] == anchor[j]:
+            old, own = center[j], grip if anchor[j] == anchor[j] else 0.0
+            if own == np.inf:
                 center[j] = anchor[j]
-            else:
-                center[j] = old + step + min(grip, 1.0) * gap(anchor[j], old + step)
+            elif mass[c, j] + own > 1e-9:
+                center[j] += stride * (pull[c, j] + own * gap(anchor[j], old)) / (mass[c, j] + own)
             step = center[j] - old
             pull[c, j] -= mass[c, j] * step
             gain += mass[c, j] * step * step
             shift += step * step
         shifts[c] = math.sqrt(shift)
-    return gain
+    return gain * (2 / stride - 1)
 
 
 @inline
-def _loosen(clusters: Clusters, doubtful: Ints, former: Ints) -> int:
-    """Widen the bounds by the centres' shifts; list the rows where they cross, and their labels."""
-    shifts, ranks, bounds = clusters.shifts, clusters.ranks, clusters.bounds
-    most = second = 0.0
-    for c in range(shifts.size):
-        most, second = max(most, shifts[c]), max(second, min(most, shifts[c]))
-    count = 0
-    for i in range(doubtful.size):
-        label = ranks[0, i]
-        own = shifts[np.uint64(label)]
-        upper, lower = bounds[0, i] + own, bounds[1, i] - (second if own == most else most)
-        bounds[0, i], bounds[1, i] = upper, lower
-        doubtful[np.uint64(count)], former[np.uint64(count)] = i, label
-        count += upper > lower
-    return count
+def _grip(anchor: Floats, weight: float, center: Floats, pull: Floats, mass: Floats) -> float:
+    """The anchor's weight over its distance from where the centre will be: infinite if it holds the
+    centre against the others' pull. Newton's method finds that distance, at once without gaps."""
+    distance = 0.0
+    for _ in range(20):
+        square = slope = 0.0
+        for j in range(center.size):
+            force = pull[j] - mass[j] * (anchor[j] - center[j]) if anchor[j] == anchor[j] else 0.0
+            inverse = 1 / (mass[j] * distance + weight)
+            square += (force * inverse) ** 2
+            slope += (force * inverse) ** 2 * mass[j] * inverse
+        if square < 1 + 1e-9:
+            break
+        distance += (math.sqrt(square) - 1) * square / slope
+    return weight / distance
 
 
 @inline
-def _transfer(rows: RowArrays, clusters: Clusters, doubtful: Ints, former: Ints) -> float:
-    """Update the sums for squares by the rows that changed cluster; give the gain."""
-    points, weights, ranks = rows.points, rows.weights, clusters.ranks
-    centers, pull, mass = clusters.centers, clusters.pull, clusters.mass
-    gain = 0.0
-    for n in range(doubtful.size):
-        i = doubtful[n]
-        if former[n] != ranks[0, i]:
-            for c, weight in ((former[n], -weights[i]), (ranks[0, i], weights[i])):
-                gain -= _enrol(points[i], weight, centers[c], pull[c], mass[c])
-    return gain
-
-
-@kernel
-def exchange(rows: RowArrays, clusters: Clusters) -> tuple[float, float]:
+def _exchange(rows: RowArrays, clusters: Clusters) -> tuple[float, float]:
     """Move each row to its second cluster if that pays once both means follow (Hartigan).
 
     Give the rise in cost until the centres move, and the gain once they have.
@@ -186,6 +145,7 @@ def exchange(rows: RowArrays, clusters: Clusters) -> tuple[float, float]:
         if saved > spent * (1 + 1e-9):
             gain += w * (saved - spent)
             for c, weight in ((a, -w), (b, w)):
-                rise += _enrol(row, weight, centers[c], pull[c], mass[c])
+                rise += weight * squared_distance(row, centers[c])
+                add_row(row, weight, centers[c], pull[c], mass[c])
             ranks[0, i], ranks[1, i], bounds[0, i] = b, a, np.inf
     return rise, gain

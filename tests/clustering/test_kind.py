@@ -9,7 +9,7 @@ import pytest
 from scipy.cluster import vq
 from sklearn.metrics import silhouette_score
 
-from swarm import driver
+from swarm import driver, threads
 from swarm.clustering import kmeans
 from swarm.errors import InputError
 from workers.kinds.cluster.spec import ClusterSpec
@@ -57,7 +57,7 @@ class Watched(Local):
 @pytest.fixture
 def short_slices(monkeypatch):
     monkeypatch.setattr(driver, "POLL_SECONDS", 0)
-    monkeypatch.setattr(kmeans, "_SLICE", 4e6)
+    monkeypatch.setattr(kmeans, "_SLICE", 1e6)
 
 
 @pytest.mark.parametrize("cost", COSTS)
@@ -198,6 +198,23 @@ def test_resuming_and_reposting_repeat_the_result(cost, more):
     for _, checkpoint in context.seen[:: len(context.seen) // 3]:
         again = spec.run(Local(tables=context.tables, checkpoint=checkpoint))
         assert again.result.model_dump(exclude={"seconds"}) == expected
+
+
+@pytest.mark.parametrize(
+    ("rows", "objective", "more"),
+    [
+        (52_000, {"clusters": 6}, {"params": {"effort": 0.1}}),
+        (52_000, {"clusters": 6, "cost": "squared"}, {"params": {"effort": 0.1}}),
+        (3_000, {"clusters": [4, 7]}, {"params": {"effort": 0.1}}),
+        (9_000, {"clusters": 3}, {"algorithm": "gwo", "stop": {"iterations": 3}}),
+    ],
+)
+def test_any_number_of_threads_gives_the_same_result(rows, objective, more):
+    points, results = blobs(rows, 8, 7, spread=0.2)[0], []
+    for count in (1, 3):
+        with threads.limit(count):
+            results.append(run(points, objective, **more).result.model_dump(exclude={"seconds"}))
+    assert results[0] == results[1]
 
 
 @pytest.mark.usefixtures("short_slices")

@@ -9,10 +9,11 @@ from hypothesis import strategies as st
 from scipy.cluster import hierarchy
 from scipy.optimize import minimize
 
-from swarm.clustering.local_search import LocalSearch
+from swarm.clustering.local_search import MOST_PASSES, LocalSearch
 from swarm.clustering.merging import merge
 from swarm.clustering.model import best_matching
 from swarm.clustering.rows import Rows
+from swarm.clustering.steps import Rule
 from swarm.numerics.random import Random
 
 shapes = st.tuples(st.integers(1, 300), st.integers(1, 11), st.integers(1, 7))
@@ -30,9 +31,9 @@ def random_rows(random, count, features, holes):
 
 
 def descend(rows, centers, squared, plain=False):
-    descent = LocalSearch(rows, centers, squared, 1e-15, plain)
-    while not descent.step(rows):
-        pass
+    descent = LocalSearch(rows, centers, Rule(squared, plain, 1e-15))
+    while not descent.finished:
+        descent.run(rows)
     return descent
 
 
@@ -57,7 +58,7 @@ def test_a_descent_ends_lower_with_rows_at_their_nearest_centers(shape, seed, ho
     rows = random_rows(random, count + clusters, features, holes)
     start = 3 * random.normal(size=(clusters, features))
     descent = descend(rows, start, squared)
-    table, labels = distances(rows.points, descent.centers), descent.ranks[0]
+    table, labels = distances(rows.points, descent.centers), descent.clusters.ranks[0]
     np.testing.assert_array_equal(labels, table.argmin(axis=1))
     assert descent.cost == pytest.approx(rows.weights @ table.min(axis=1) ** (1 + squared))
     assert descent.cost <= rows.costs(start[None], squared)[0]
@@ -93,6 +94,30 @@ def test_one_center_is_the_geometric_median_even_from_a_row(holes):
     for row in range(5):
         found = descend(rows, rows.as_centers(np.array([row])), False)
         assert found.cost == pytest.approx(best.fun, rel=1e-5 if holes else 1e-9)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_medians_of_rows_with_gaps_settle_and_never_cost_more(seed):
+    random = np.random.default_rng(seed)
+    rows = random_rows(random, 25, 8, True)
+    descent, costs = LocalSearch(rows, random.normal(size=(5, 8)), Rule(False, False, 1e-12)), []
+    while not descent.finished:
+        descent.run(rows, 1)
+        costs += [descent.cost] * (descent.cost < np.inf)  # it is unknown after a refill
+    assert len(costs) < MOST_PASSES
+    assert np.diff(costs).max() < 1e-9
+
+
+@pytest.mark.parametrize("squared", [False, True])
+def test_a_descent_over_many_blocks_ends_at_each_clusters_own_center(squared):
+    rows = random_rows(np.random.default_rng(0), 10_000, 3, False)
+    descent = descend(rows, rows.points[:3], squared)
+    assert len(rows.blocks) > 2
+    table = distances(rows.points, descent.centers)
+    labels, pulls = table.argmin(axis=1), rows.weights / table.min(axis=1) ** (1 - squared)
+    for c, center in enumerate(descent.centers):
+        mean = np.average(rows.points[labels == c], 0, pulls[labels == c])
+        np.testing.assert_allclose(center, mean, atol=1e-6)
 
 
 def test_a_median_that_is_a_row_is_met_exactly():
