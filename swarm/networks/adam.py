@@ -23,7 +23,7 @@ def batch_size(rows: int) -> int:
 
 
 class Adam(Trainer):
-    """The rate rises and then falls to 0 over the options, so the last weights are the best."""
+    """The rate rises and then falls to 0 over the epochs, so the last weights are the best."""
 
     least_gradient = 0.0
 
@@ -49,28 +49,32 @@ class Adam(Trainer):
         batches = math.ceil(len(samples) / batch_size(len(samples)))
         if not self.position:
             self.order, self.total = self.random.permutation(len(samples)), 0.0
-        for batch in range(self.position, min(self.position + _STEPS_AT_ONCE, batches)):
+        rates = self.next_rates(min(_STEPS_AT_ONCE, batches - self.position), batches)
+        for batch, rate in enumerate(rates.tolist(), self.position):
             rows = self.order[batch::batches]
             x = samples.x.take(rows, axis=0).astype(_SINGLE).T
             targets = samples.targets(rows).astype(_SINGLE)
             outputs, trace = network.forward(self.weights, x)
             self.total += float(loss.head.total(outputs, targets))
             slopes = loss.head.slopes(outputs, targets) / len(rows)
-            self.steps += 1
-            done = self.steps / (options.epochs * batches + 1)
-            rate = options.rate * min(10 * done, (1 - done) / 0.9)
-            rate *= math.sqrt(1 - 0.99**self.steps) / (1 - 0.9**self.steps)
             gradient = network.gradient(self.weights, trace, slopes)
-            _update(self.weights, gradient, self.moments, self.decayed, rate, float(options.decay))
+            update(self.weights, gradient, self.moments, self.decayed, rate, float(options.decay))
         self.position = (batch + 1) % batches
         if not self.position:
             self.value = self.objective = self.total / len(samples)
             self.epoch += 1
         yield from ()  # these few batches need no pause
 
+    def next_rates(self, count: int, batches: int) -> Floats:
+        """The rates of the next steps, which then count as taken. An epoch has so many batches."""
+        steps, self.steps = self.steps + 1 + np.arange(count), self.steps + count
+        done = steps / (self.options.epochs * batches + 1)
+        rates = self.options.rate * np.minimum(10 * done, (1 - done) / 0.9)
+        return np.asarray(rates * np.sqrt(1 - 0.99**steps) / (1 - 0.9**steps))
+
 
 @kernel
-def _update(
+def update(
     weights: Floats, gradient: Floats, moments: Floats, decayed: Floats, rate: float, decay: float
 ) -> None:
     mean, square = moments[0], moments[1]

@@ -5,8 +5,8 @@ Caruana et al. 2004, doi:10.1145/1015330.1015432.
 
 import numpy as np
 
-from swarm.arrays import Floats
-from swarm.networks.heads import Head, Softmax
+from swarm.arrays import Bools, Floats
+from swarm.networks.heads import Head, Softmax, probabilities
 
 _ROUNDS = 10
 
@@ -15,10 +15,10 @@ def temperature(head: Head, outputs: Floats, targets: Floats) -> float:
     """The factor that makes class scores the best log-odds; 1 for a regression."""
     if not isinstance(head, Softmax):
         return 1.0
-    low, high = -3.0, 4.5
+    low, high, right = -3.0, 4.5, np.vdot(targets, outputs)
     for _ in range(8):  # the loss is convex in the factor, so bisect on its slope
         middle = (low + high) / 2
-        rising = np.vdot(head.slopes(np.exp(middle) * outputs, targets), outputs) > 0
+        rising = np.vdot(probabilities(np.exp(middle) * outputs), outputs) > right
         low, high = (low, middle) if rising else (middle, high)
     return float(np.exp((low + high) / 2))
 
@@ -44,6 +44,21 @@ def weigh(head: Head, outputs: list[Floats], targets: Floats, slack: float) -> F
         if losses[choice] < least:
             best, least = counts / size, losses[choice]
     return best
+
+
+def useless(head: Head, outputs: list[Floats], targets: Floats) -> Bools:
+    """Which models seem worse than the best, and also to spoil the blend if they join it."""
+    shares, costs = weigh(head, outputs, targets, 1), [head.costs(x, targets) for x in outputs]
+    blended, best = np.tensordot(shares, outputs, 1), min(costs, key=np.sum)
+    without = head.costs(blended, targets)
+    return np.array(
+        [
+            share < 0.15
+            and lead(best, own) > 1.5
+            and lead(without, head.costs(0.8 * blended + 0.2 * part, targets)) > 1
+            for share, own, part in zip(shares, costs, outputs, strict=True)
+        ]
+    )
 
 
 def behind(costs: Floats, best: Floats, ratio: float) -> bool:

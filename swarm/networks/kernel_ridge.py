@@ -27,6 +27,10 @@ class Kernel:
     sharpness: tuple[float, ...]
     """Multiples of the squared distance to try, where the inputs' total variance is 1."""
 
+    def rounds(self, variant: int) -> int:
+        """How many it takes to reach that variant."""
+        return variant // (len(self.sharpness) * len(NOISES)) + 1
+
     def variants(self, samples: Samples, count: int, only: int | None = None) -> Iterator[Branch]:
         """Networks with `count` of the rows as centres, each with the outputs for all `NOISES`
         one after another; or those on the way to the variant numbered `only`, and then that."""

@@ -9,11 +9,11 @@ from typing import NamedTuple
 import numpy as np
 
 from swarm.networks import cost, kernel_ridge, projections, ridge
-from swarm.networks.adam import Adam
+from swarm.networks.compiled_adam import CompiledAdam
 from swarm.networks.cost import DataShape
 from swarm.networks.gradient_descent import LBFGS
 from swarm.networks.heads import usual_head
-from swarm.networks.levenberg_marquardt import BayesianRegularization
+from swarm.networks.levenberg_marquardt import BayesianRegularization, Newton
 from swarm.networks.loss import Loss
 from swarm.networks.model import Model
 from swarm.networks.network import Network
@@ -32,6 +32,8 @@ _MOST_CENTERS = 2500
 class Learner(ABC):
     name: str
     is_network = True
+    gives_log_odds = False
+    """Whether its variants for classes give log-odds, rather than a fit of 0 and 1."""
 
     @abstractmethod
     def need(self, shape: DataShape) -> float:
@@ -44,8 +46,9 @@ class Learner(ABC):
 class ClosedForm(Learner):
     """A learner in closed form, with variants to choose among."""
 
-    gives_log_odds = False
-    """Whether its outputs for classes are log-odds, rather than a fit of 0 and 1."""
+    def share_of_work(self, only: int) -> float:
+        """What one variant costs, of the work of them all."""
+        return 1.0
 
     @abstractmethod
     def variants(
@@ -100,10 +103,12 @@ class KernelRidge(ClosedForm):
         for branch in self.kernel.variants(samples.at_most(shape.rows), centers, only):
             yield [branch]
 
+    def share_of_work(self, only: int) -> float:
+        return self.kernel.rounds(only) / (kernel_ridge.ROUNDS * len(self.kernel.sharpness))
+
     def _work(self, shape: DataShape, centers: int, only: int | None) -> float:
         if only is not None:
-            rounds = only // (len(self.kernel.sharpness) * len(kernel_ridge.NOISES)) + 1
-            return rounds * cost.radial_layer(shape, centers, 1)
+            return self.kernel.rounds(only) * cost.radial_layer(shape, centers, 1)
         layers = kernel_ridge.ROUNDS * len(self.kernel.sharpness)
         return layers * cost.radial_layer(shape, centers, len(kernel_ridge.NOISES))
 
@@ -146,13 +151,24 @@ class LinearModel(Iterative):
     """No hidden layer, under a standard normal prior: for classes, logistic regression."""
 
     def need(self, shape: DataShape) -> float:
-        return 200 * cost.gradient_epoch(Perceptron([*shape[1:]]), shape.rows)
+        return min(self._newton_work(shape), self._gradient_work(shape))
 
     def plan(self, shape: DataShape, allowance: float) -> Plan:
-        epochs = 200 * min(allowance / self.need(shape), 1)
+        if self._newton_work(shape) <= min(allowance, self.need(shape)):
+            options = TrainerOptions(30, decay=0.5 / shape.rows)
+            return Plan(Perceptron([*shape[1:]]), Newton, options, shape.rows)
+        epochs = 200 * min(allowance / self._gradient_work(shape), 1)
         rows = min(max(int(shape.rows * epochs / 50), 20 * shape.inputs), shape.rows)
         options = TrainerOptions(max(int(epochs), 50), decay=0.5 / rows)
         return Plan(Perceptron([*shape[1:]]), LBFGS, options, rows)
+
+    @staticmethod
+    def _newton_work(shape: DataShape) -> float:
+        return 7 * cost.marquardt_epoch(Perceptron([*shape[1:]]), shape.rows)
+
+    @staticmethod
+    def _gradient_work(shape: DataShape) -> float:
+        return 200 * cost.gradient_epoch(Perceptron([*shape[1:]]), shape.rows)
 
 
 @dataclass(frozen=True)
@@ -216,7 +232,7 @@ class ReluPerceptron(Iterative):
                 break
         rows = max(int(shape.rows * min(epochs, 1)), min(shape.rows, 2000))
         options = TrainerOptions(max(round(epochs), 1), 0.01, self.strength / shape.rows)
-        return Plan(network, Adam, options, rows)
+        return Plan(network, CompiledAdam, options, rows)
 
     @staticmethod
     def _widest(shape: DataShape) -> int:

@@ -51,6 +51,16 @@ class LevenbergMarquardt(Trainer):
         return False
 
 
+class Newton(LevenbergMarquardt):
+    """For a network with no hidden layer, whose curvature is the Hessian of a convex loss."""
+
+    def advance(self, loss: Loss) -> Steps[None]:
+        before = self.objective
+        yield from super().advance(loss)
+        if before - self.objective < 1e-5 * before:  # the next gain would be about its square
+            self.stopped_by = "converged"
+
+
 class BayesianRegularization(LevenbergMarquardt):
     """Re-estimates each family of weights' decay from the evidence, so that it needs no validation
     rows (MacKay 1992, doi:10.1162/neco.1992.4.3.448). The best trainer for small networks."""

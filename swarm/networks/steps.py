@@ -1,6 +1,6 @@
 """Long calculations as generators, which yield wherever they can pause."""
 
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
 from typing import TypeVar
 
 Result = TypeVar("Result")
@@ -16,3 +16,11 @@ def finish(steps: Steps[Result]) -> Result:
         except StopIteration as end:
             result: Result = end.value
             return result
+
+
+def last(items: Iterator[Result | None]) -> Steps[Result]:
+    """The last of the `items`, with a pause after each."""
+    for item in items:  # noqa: B007
+        yield
+    assert item is not None
+    return item

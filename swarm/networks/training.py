@@ -30,7 +30,7 @@ class Training:
         self._position = 0
         self._resumed: Any = None
         self._current: Callable[[], object] = lambda: None
-        self._done = self.underway = 0.0
+        self.done = self.underway = 0.0
         """The work of the finished stages, and of the current one so far."""
         self.evaluations = 0
         self.value: float | None = None
@@ -41,40 +41,47 @@ class Training:
         self, steps: Steps[Result], monitor: Monitor | None = None, seconds: float | None = None
     ) -> Result:
         """The result of `steps`. If stopped, they still run to their end, and must be quick."""
-        self._steps = steps
+        self.steps: Steps[Any] = steps
         with np.errstate(all="ignore"):  # trainers judge an overflow by its result
             drive(self, monitor, seconds)
-            return self._result if self.stopped_by == "finished" else finish(steps)
+            return self.result if self.stopped_by == "finished" else finish(steps)
 
     def step(self) -> None:
         try:
-            next(self._steps)
+            next(self.steps)
             while self._position < len(self._results) or self._resumed is not None:
-                next(self._steps)  # a replay is not back where it was until it has caught up
+                next(self.steps)  # a replay is not back where it was until it has caught up
         except StopIteration as end:
-            self._result: Any = end.value
+            self.result: Any = end.value
             self.stopped_by = "finished"
 
     def progress(self) -> Progress:
-        fraction = min((self._done + self.underway) / self._models, 0.99)
+        fraction = min((self.done + self.underway) / self._models, 0.99)
         return Progress(
             fraction=fraction, evaluations=self.evaluations or None, best_value=self.value
         )
 
     def snapshot(self) -> bytes:
-        current = self._current() if self._resumed is None else self._resumed
-        return state.dumps([self._results, current, self._done, self.underway, self.seconds])
+        return state.dumps(self.journal)
 
     def restore(self, snapshot: bytes) -> None:
-        saved = state.loads(snapshot)
-        self._results, self._resumed, self._done, self.underway, self.seconds = saved
+        self.journal = state.loads(snapshot)
+
+    @property
+    def journal(self) -> list[Any]:
+        current = self._current() if self._resumed is None else self._resumed
+        return [self._results, current, self.done, self.underway, self.seconds]
+
+    @journal.setter
+    def journal(self, saved: list[Any]) -> None:
+        self._results, self._resumed, self.done, self.underway, self.seconds = saved
 
     def stage(self, steps: Steps[Result], share: float = 0.0) -> Steps[Result]:
         """What `steps` give, which `state.dumps` must be able to save. Stages do not nest."""
         if self._position == len(self._results):
             self._results.append((yield from steps))
             self._current, self.underway = lambda: None, 0.0
-            self._done += share
+            self.done += share
         self._position += 1
         result: Result = self._results[self._position - 1]
         return result

@@ -1,5 +1,6 @@
 """Trees as candidates of the automatic choice."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -7,15 +8,16 @@ import numpy as np
 
 from swarm.arrays import Floats
 from swarm.networks.cost import DataShape
-from swarm.networks.heads import probabilities
 from swarm.networks.learners import ClosedForm
 from swarm.networks.model import Branch, Model
 from swarm.networks.samples import Samples
 from swarm.numerics.random import Random
 from swarm.trees.ensemble import Trees
-from swarm.trees.growing import Grower, Growth
+from swarm.trees.growing import Fit, Grower
+from swarm.trees.splitting import Growth
 
 _MOST_OUTPUTS, _FEWEST_ROWS = 12, 40
+_WORK_AT_ONCE = 2e8
 
 
 @dataclass(frozen=True)
@@ -40,18 +42,34 @@ class _TreeLearner(ClosedForm):
         """Of one tree."""
         growth = self.growth(shape, shape.outputs > 1)
         depth = min(growth.depth, np.log2(shape.rows / growth.leaf_rows) + 1)
-        terms = 2 * (shape.outputs if shape.outputs > 2 else 1) + 1
-        return float(shape.rows * depth * (growth.tried + 2) * (60 + 25 * terms) + 3e6)
+        width = shape.outputs if shape.outputs > 2 else 1
+        return float(shape.rows * depth * (growth.tried + 3) * 25 * width + 5e5)
 
-    def _sized(self, samples: Samples, allowance: float) -> tuple[Samples, int, Grower, Floats]:
-        """The rows and the number of trees that the allowance pays for, and what turns the trees'
-        outputs into the model's. Two classes need only one."""
+    def _sized(self, samples: Samples, allowance: float) -> tuple[Samples, int]:
+        """The rows and the number of trees that the allowance pays for."""
         trees = allowance / self._work(DataShape.of(samples))
         samples = samples.at_most(max(int(len(samples) * trees / self.fewest), 2000))
-        spread = np.array([[-0.5], [0.5]]) if samples.classes == 2 else np.eye(samples.outputs)
-        growth = self.growth(DataShape.of(samples), samples.classes > 0)
-        grower = Grower(samples.x, spread.shape[1], growth)
-        return samples, int(np.clip(trees, self.fewest, self.most)), grower, spread
+        return samples, int(np.clip(trees, self.fewest, self.most))
+
+    def _grown(self, samples: Samples, fit: Fit, counts: list[int]) -> Iterator[Trees | None]:
+        """All the trees so far, at each of the `counts`. None is only a place to pause."""
+        shape, random, parts, done = DataShape.of(samples), Random(0), [], 0
+        grower = Grower(samples.x, fit, self.growth(shape, samples.classes > 0))
+        at_once = int(_WORK_AT_ONCE / self._work(shape)) + 1
+        for count in counts:
+            while done < count:
+                parts.append(grower.grow(min(at_once, count - done), random))
+                done += len(parts[-1].roots)
+                yield None
+            yield Trees.joined(parts)
+
+
+def _coded(samples: Samples) -> tuple[Floats, Floats]:
+    """The trees' targets, and what turns their outputs into the model's. Two classes need one."""
+    targets = np.ascontiguousarray(samples.targets())
+    if samples.classes == 2:
+        return targets[1:], np.array([[-1.0], [1.0]])
+    return targets, np.eye(samples.outputs)
 
 
 @dataclass(frozen=True)
@@ -62,6 +80,9 @@ class BoostedTrees(_TreeLearner):
     gives_log_odds = True
     _STOPS = (1 / 32, 1 / 16, 1 / 8, 1 / 4, 1 / 2, 1)
 
+    def share_of_work(self, only: int) -> float:
+        return self._STOPS[only]
+
     def growth(self, shape: DataShape, classes: bool) -> Growth:
         depth = int(np.clip(np.log2(shape.rows) - 5, 4, 8))
         leaf_rows = int(np.clip(shape.rows // 100, 5, 20))
@@ -71,51 +92,35 @@ class BoostedTrees(_TreeLearner):
         self, samples: Samples, allowance: float, only: int | None = None
     ) -> Iterator[Model | None]:
         stops = self._STOPS[: None if only is None else only + 1]
-        samples, count, grower, spread = self._sized(samples, allowance / stops[-1])
-        targets, width = samples.targets(), spread.shape[1]
-        start = targets.mean(axis=1)
+        samples, count = self._sized(samples, allowance / stops[-1])
+        (targets, spread), start = _coded(samples), samples.targets().mean(axis=1)
         start = np.log(start + 0.1 / len(samples)) if samples.classes else start
-        sums, terms = np.zeros((len(samples), width)), np.ones((len(samples), 2 * width + 1))
-        trees: list[Trees] = []
-        random, rows = Random(0), np.arange(len(samples))
-        for stop in stops:
-            while len(trees) < stop * count:
-                outputs = spread @ sums.T + start[:, None]
-                if samples.classes:
-                    outputs = probabilities(outputs)
-                    terms[:, width:-1] = (outputs * (1 - outputs))[-width:].T
-                terms[:, :width] = (targets - outputs)[-width:].T
-                tree, steps = grower.grow(terms, rows, 24 / count, random)
-                sums[rows] += steps
-                trees.append(tree)
-                yield None
-            yield [Branch([spread], [start], trees=Trees.joined(trees))]
+        outputs = np.repeat(spread.T @ start[:, None], len(samples), axis=1)
+        fit = Fit(targets, outputs, samples.classes > 0, 24 / count, 1.0)
+        spread = spread / np.abs(spread).sum(axis=0)
+        for trees in self._grown(samples, fit, [math.ceil(stop * count) for stop in stops]):
+            yield [Branch([spread], [start], trees=trees)] if trees else None
 
 
 @dataclass(frozen=True)
 class RandomForest(_TreeLearner):
-    """The mean of deep trees, each grown on resampled rows (Breiman 2001,
+    """The mean of deep trees, each grown on a sample of the rows (Breiman 2001,
     doi:10.1023/A:1010933404324). It needs no tuning, and does well on few and noisy rows."""
 
     def growth(self, shape: DataShape, classes: bool) -> Growth:
         tried = shape.inputs**0.5 if classes else min(shape.inputs / 3, 4 * shape.inputs**0.5)
         # The leaves are stored with the model, which has to load quickly.
-        leaf_rows = max(shape.rows // 500, 1 if classes else 2)
+        leaf_rows = max(shape.rows // 800, 1 if classes else 2)
         return Growth(24, leaf_rows, max(round(tried), min(shape.inputs, 2)), 1e-9)
 
     def variants(
         self, samples: Samples, allowance: float, only: int | None = None
     ) -> Iterator[Model | None]:
-        samples, count, grower, spread = self._sized(samples, allowance)
-        targets, width = samples.targets(), spread.shape[1]
-        mean, random, trees = targets.mean(axis=1), Random(0), []
-        terms = np.ones((len(samples), 2 * width + 1))
-        terms[:, :width] = (targets.T - mean)[:, -width:]
-        for _ in range(count):
-            rows = (random.uniform(len(samples)) * len(samples)).astype(np.int64)
-            trees.append(grower.grow(terms, rows, 1 / count, random)[0])
-            yield None
-        yield [Branch([np.sign(spread)], [mean], trees=Trees.joined(trees))]
+        samples, count = self._sized(samples, allowance)
+        (targets, spread), mean = _coded(samples), samples.targets().mean(axis=1)
+        outputs = np.repeat(mean[-len(targets) :, None], len(samples), axis=1)
+        for trees in self._grown(samples, Fit(targets, outputs, False, 1 / count, 0.63), [count]):
+            yield [Branch([spread], [mean], trees=trees)] if trees else None
 
 
 TREES = [BoostedTrees("boosted trees", 80, 240), RandomForest("random forest", 50, 120)]

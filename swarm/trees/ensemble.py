@@ -47,8 +47,8 @@ class Trees(Stateful):
     def __call__(self, x: Floats) -> Floats:
         """From `(inputs, rows)` to `(outputs, rows)`."""
         sums = np.zeros((x.shape[1], self.values.shape[1]))
-        splits = self.features, self.thresholds, self.left
-        _add_leaves(np.ascontiguousarray(x.T, np.float64), self.roots, splits, self.values, sums)
+        trees = self.roots, self.features, self.thresholds, self.left, self.values
+        _add_leaves(np.ascontiguousarray(x.T, np.float64), trees, np.empty(16, np.int32), sums)
         return sums.T
 
     @property
@@ -61,13 +61,22 @@ class Trees(Stateful):
 
 @kernel
 def _add_leaves(
-    x: Floats, roots: Nodes, splits: tuple[Nodes, Floats, Nodes], values: NDArray[Any], sums: Floats
+    x: Floats, trees: tuple[Nodes, Nodes, Floats, Nodes, NDArray[Any]], at: Nodes, sums: Floats
 ) -> None:
-    features, thresholds, left = splits
+    """Some rows go down a tree abreast, so that their waits for memory overlap."""
+    roots, features, thresholds, left, values = trees
     for root in roots:
-        for row in range(len(x)):
-            node = root
-            while left[node] != node:
-                node = left[node] + np.int32(x[row, features[node]] > thresholds[node])
+        for first in range(0, len(x), len(at)):
+            some, own = x[first : first + len(at)], sums[first : first + len(at)]
+            for row in range(len(some)):
+                at[row] = root
+            moved = True
+            while moved:
+                moved = False
+                for row in range(len(some)):
+                    node = np.uint32(at[row])
+                    at[row] = left[node] + (some[row, np.uint32(features[node])] > thresholds[node])
+                    moved |= at[row] != node
             for output in range(values.shape[1]):
-                sums[row, output] += values[node, output]
+                for row in range(len(some)):
+                    own[row, output] += values[np.uint32(at[row]), output]

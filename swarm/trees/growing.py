@@ -1,8 +1,4 @@
-"""Growing one tree from histograms of binned inputs (Ke et al. 2017, LightGBM).
-
-A split is chosen by the second-order gain of Chen and Guestrin 2016, doi:10.1145/2939672.2939785.
-With the targets as slopes and a curvature of 1, that is the fall in the squared error.
-"""
+"""Growing trees, many in one call: each on the errors of those before, or on rows of its own."""
 
 from typing import Any, NamedTuple
 
@@ -10,168 +6,199 @@ import numpy as np
 from numpy.typing import NDArray
 
 from swarm.arrays import Floats, Ints
+from swarm.numerics.functions import clip, exp
 from swarm.numerics.kernel import inline, kernel
 from swarm.numerics.random import Random, Stream, take, uniform
-from swarm.trees.ensemble import Trees
+from swarm.trees.ensemble import Nodes, Trees
+from swarm.trees.splitting import (
+    TERM_TOTAL,
+    Growth,
+    RowNumbers,
+    Splitter,
+    best_split,
+    packed,
+    unpacked,
+)
 
-_START, _STOP, _DEPTH, _FEATURE, _CUT, _LEFT = range(6)
 
+class Fit(NamedTuple):
+    """What the trees are to learn. Each takes a Newton step from `outputs` towards `targets`."""
 
-class Growth(NamedTuple):
-    depth: int
-    leaf_rows: int
-    """The fewest rows in a leaf."""
-    tried: int
-    """How many inputs, drawn at random, each node may choose among."""
-    ridge: float
-    """Added to a leaf's curvature, which shrinks the values of small leaves."""
+    targets: Floats
+    outputs: Floats
+    """Both are `(outputs, rows)`."""
+    log_odds: bool
+    """Whether the loss is cross-entropy. A single output is one class's odds against the other."""
+    rate: float
+    """The share of its step that a tree takes."""
+    sampled: float
+    """The share of the rows that a tree sees. If it is 1, the tree is added to `outputs`."""
 
 
 class _Workspace(NamedTuple):
-    bins: NDArray[np.uint8]
-    """`(inputs, rows)`."""
-    inputs: Ints
-    histogram: Floats
-    """For each bin: the sums of the slopes, of the curvatures, and the number of rows."""
-    below: Floats
-    nodes: Ints
-    sums: Floats
+    edges: Floats
+    """`(inputs, bins)`: each bin's upper end."""
+    slopes: Floats
+    curvatures: Floats
+    rows: RowNumbers
+    spare: RowNumbers
+    spans: Ints
+    """For each node of a tree: where its `rows` start and stop, and its depth."""
+
+
+class _Nodes(NamedTuple):
+    """`Trees`, as kernels take them."""
+
+    roots: Nodes
+    features: Nodes
+    thresholds: Floats
+    left: Nodes
+    values: NDArray[np.float32]
 
 
 class Grower:
     """Bins the inputs once, for any number of trees."""
 
-    def __init__(self, x: Floats, outputs: int, growth: Growth) -> None:
+    def __init__(self, x: Floats, fit: Fit, growth: Growth) -> None:
+        self._fit, self._growth = fit, growth
         count = 63 if len(x) < 2000 else 255
-        self._growth, self._edges = growth, np.full((x.shape[1], count), np.inf)
-        bins = np.empty(x.shape[::-1], np.uint8)
+        edges, bins = np.full((x.shape[1], count + 1), np.inf), np.empty(x.shape[::-1], np.uint8)
         for index, values in enumerate(x.T):
-            edges = _edges(values, count)
-            self._edges[index, : len(edges)], bins[index] = edges, np.searchsorted(edges, values)
-        most, width = 2 * min(2**growth.depth, len(x) // growth.leaf_rows + 1), 2 * outputs + 1
-        self._space = _Workspace(
-            bins,
-            np.arange(x.shape[1]),
-            np.zeros((count + 1, width)),
-            np.zeros(width),
-            np.zeros((most, 6), np.int64),
-            np.zeros((most, width)),
-        )
+            own = _edges(values, count)
+            edges[index, : len(own)] = own
+        _bin(np.ascontiguousarray(x), edges, bins)
+        self._splitter = Splitter.of(bins, len(fit.targets))
+        slopes, curvatures = np.ones((2, *fit.targets.shape))
+        rows, spare = np.empty((2, len(x)), np.uint32)
+        spans = np.empty((2 * min(2**growth.depth, len(x) // growth.leaf_rows + 1), 3), np.int64)
+        self._space = _Workspace(edges, slopes, curvatures, rows, spare, spans)
 
-    def grow(self, terms: Floats, rows: Ints, rate: float, random: Random) -> tuple[Trees, Floats]:
-        """A tree of Newton steps times `rate`, and its outputs for the `rows`, which it reorders.
-
-        Each row of `terms` holds a slope for each output, then a curvature for each, then a 1.
-        """
-        space, outputs = self._space, terms.shape[1] // 2
-        count = _grow(space, terms, rows, self._growth, random.stream)
-        start, stop, _, features, cuts, left = space.nodes[:count].T
-        sums, leaves = space.sums[:count], left == np.arange(count)
-        values = (rate * sums[:, :outputs] / (sums[:, outputs:-1] + self._growth.ridge)).astype(
-            "f4"
-        )
-        thresholds = np.where(leaves, np.inf, self._edges[features, cuts])
-        tree = Trees(
-            np.zeros(1, "i4"), features.astype("i4"), thresholds, left.astype("i4"), values
-        )
-        order = np.flatnonzero(leaves)[np.argsort(start[leaves])]
-        return tree, np.repeat(values[order], (stop - start)[order], axis=0)
+    def grow(self, count: int, random: Random) -> Trees:
+        """The next `count` trees."""
+        most = count * len(self._space.spans)
+        features, left = np.zeros((2, most), np.int32)
+        values = np.zeros((most, len(self._fit.targets)), np.float32)
+        nodes = _Nodes(np.empty(count, np.int32), features, np.empty(most), left, values)
+        used = _grow(self._splitter, self._space, self._fit, self._growth, random.stream, nodes)
+        parts: list[Any] = [part[:used].copy() for part in nodes[1:]]
+        return Trees(nodes.roots, *parts)
 
 
 def _edges(values: Floats, count: int) -> Floats:
     """Midway between the values if they are few, and else between their quantiles."""
     ordered = np.sort(values[:: 1 + len(values) // 20_000])
-    distinct = ordered[np.diff(ordered, prepend=-np.inf) > 0]
-    above = np.arange(1, len(distinct))
-    if len(above) > count:
-        quantiles = ordered[np.arange(1, count + 1) * len(ordered) // (count + 1)]
-        above = np.unique(np.searchsorted(distinct, quantiles).clip(1))
-    edges: Floats = (distinct[above - 1] + distinct[above]) / 2
+    places = np.flatnonzero(ordered[1:] > ordered[:-1])
+    if len(places) > count:
+        quantiles = np.arange(1, count + 1) * len(ordered) // (count + 1)
+        places = places[np.unique((np.searchsorted(places, quantiles) - 1).clip(0))]
+    edges: Floats = (ordered[places] + ordered[places + 1]) / 2
     return edges
 
 
 @kernel
-def _grow(space: _Workspace, terms: Floats, rows: Ints, growth: Growth, stream: Stream) -> int:
-    """Fill in `nodes` and `sums`, level by level, and answer how many nodes there are."""
-    nodes, count, node = space.nodes, 1, 0
-    nodes[0, _START], nodes[0, _STOP], nodes[0, _DEPTH] = 0, len(rows), 0
-    while node < count:
-        start, stop, sums = nodes[node, _START], nodes[node, _STOP], space.sums[node]
-        own = rows[start:stop]
-        for term in range(len(sums)):
-            sums[term] = 0.0
-        for row in own:
-            for term in range(len(sums)):
-                sums[term] += terms[row, term]
-        feature, cut = -1, 0
-        if nodes[node, _DEPTH] < growth.depth and len(own) >= 2 * growth.leaf_rows:
-            feature, cut = _best_split(space, terms, own, sums, growth, stream)
-        nodes[node, _FEATURE], nodes[node, _CUT], nodes[node, _LEFT] = max(feature, 0), cut, node
-        if feature >= 0:
-            bins, lower = space.bins[feature], 0
-            for place in range(len(own)):
-                row = own[place]
-                own[place], own[lower] = own[lower], row
-                lower += bins[row] <= cut
-            nodes[node, _LEFT] = count
-            nodes[count, _START], nodes[count, _STOP] = start, start + lower
-            nodes[count + 1, _START], nodes[count + 1, _STOP] = start + lower, stop
-            nodes[count, _DEPTH] = nodes[count + 1, _DEPTH] = nodes[node, _DEPTH] + 1
-            count += 2
-        node += 1
-    return count
+def _bin(x: Floats, edges: Floats, bins: NDArray[np.uint8]) -> None:
+    """By bisection with no branch. The number of bins is a power of two."""
+    for row in range(len(x)):
+        for feature in range(len(edges)):
+            level, step = 0, edges.shape[1] >> 1
+            while step:
+                level += step * (x[row, feature] > edges[feature, np.uint64(level + step - 1)])
+                step >>= 1
+            bins[feature, row] = level
 
 
 @kernel
-def _best_split(
-    space: _Workspace, terms: Floats, rows: Ints, sums: Floats, growth: Growth, stream: Stream
-) -> tuple[int, int]:
-    """The input and the last bin that goes left; -1 if no split gains anything."""
-    histogram, below, inputs = space.histogram, space.below, space.inputs
-    for term in range(len(sums)):
-        below[term] = 0.0
-    best, feature, cut = _score(below, sums, growth.ridge) * (1 + 1e-9) + 1e-12, -1, 0
-    draws, tried = take(stream, len(inputs)), 0
-    for place in range(len(inputs)):
-        other = place + int(uniform(draws, place) * (len(inputs) - place))
-        inputs[place], inputs[other] = inputs[other], inputs[place]
-        bins, low, high = space.bins[inputs[place]], 255, 0
-        for row in rows:
-            level = int(bins[row])
-            low, high = min(low, level), max(high, level)
-            if len(sums) == 3:  # The usual case, spared the loop.
-                histogram[level, 0] += terms[row, 0]
-                histogram[level, 1] += terms[row, 1]
-                histogram[level, 2] += 1.0
+def _grow(
+    splitter: Splitter, space: _Workspace, fit: Fit, growth: Growth, stream: Stream, nodes: _Nodes
+) -> int:
+    """Fill in `nodes`, a tree at a time and level by level, and answer how many there are."""
+    spans, used, slope_unit, curvature_unit = space.spans, 0, 1.0, 1.0
+    for tree in range(len(nodes.roots)):
+        if fit.sampled == 1 or not tree:
+            slope_unit, curvature_unit = _find_terms(fit, space, splitter.terms)
+        ridge = growth.ridge / curvature_unit
+        nodes.roots[tree] = root = node = used
+        spans[0, 0], spans[0, 1], spans[0, 2] = 0, _sample(fit.sampled, space.rows, stream), 0
+        used += 1
+        while node < used:
+            start, stop, depth = spans[node - root, 0], spans[node - root, 1], spans[node - root, 2]
+            rows, feature, cut = space.rows[start:stop], -1, 0
+            room = used - root + 2 <= len(spans)
+            if room and depth < growth.depth and len(rows) >= 2 * growth.leaf_rows:
+                feature, cut = best_split(splitter, rows, growth, ridge, stream)
+            if feature < 0:
+                nodes.thresholds[node], nodes.left[node] = np.inf, node
+                rate = fit.rate * slope_unit / curvature_unit
+                _make_leaf(splitter.terms, rows, rate, ridge, fit, nodes.values[node])
             else:
-                for term in range(len(sums)):
-                    histogram[level, term] += terms[row, term]
-        previous = low
-        for term in range(len(sums)):
-            below[term] = 0.0
-        for level in range(low, high + 1):
-            if histogram[level, -1] == 0:
-                continue
-            if growth.leaf_rows <= below[-1] <= sums[-1] - growth.leaf_rows:
-                score = _score(below, sums, growth.ridge)
-                if score > best:
-                    best, feature, cut = score, inputs[place], (previous + level - 1) // 2
-            previous = level
-            for term in range(len(sums)):
-                below[term] += histogram[level, term]
-                histogram[level, term] = 0.0
-        tried += high > low
-        if tried == growth.tried:
-            break
-    return feature, cut
+                nodes.features[node], nodes.left[node] = feature, used
+                nodes.thresholds[node] = space.edges[feature, cut]
+                middle = start + _partition(rows, splitter.bins[feature], cut, space.spare)
+                lower, upper = spans[used - root], spans[used - root + 1]
+                lower[0], lower[1], lower[2] = start, middle, depth + 1
+                upper[0], upper[1], upper[2] = middle, stop, depth + 1
+                used += 2
+            node += 1
+    return used
 
 
 @inline
-def _score(below: Floats, sums: NDArray[Any], ridge: float) -> float:
-    outputs, score = len(sums) // 2, 0.0
-    for output in range(outputs):
-        slope, curvature = below[output], below[outputs + output]
-        rest = sums[output] - slope
-        score += slope * slope / (curvature + ridge)
-        score += rest * rest / (sums[outputs + output] - curvature + ridge)
-    return score
+def _find_terms(fit: Fit, space: _Workspace, terms: Ints) -> tuple[float, float]:
+    """Work out each row's slope and curvature, and answer the units that they are rounded to."""
+    slopes, curvatures, width = space.slopes, space.curvatures, len(terms)
+    slope_size = curvature_size = 1e-200
+    for row in range(terms.shape[1]):
+        odds = 1.0 if width == 1 else 0.0
+        for k in range(width if fit.log_odds else 0):
+            slopes[k, row] = exp(clip(fit.outputs[k, row], -100.0, 100.0))
+            odds += slopes[k, row]
+        for k in range(width):
+            answer = fit.outputs[k, row]
+            if fit.log_odds:
+                answer = slopes[k, row] / odds
+                curvatures[k, row] = answer * (1 - answer)
+            slopes[k, row] = fit.targets[k, row] - answer
+            slope_size += abs(slopes[k, row])
+            curvature_size += curvatures[k, row]
+    per_slope, per_curvature = TERM_TOTAL / slope_size, TERM_TOTAL / curvature_size
+    for k in range(width):
+        for row in range(terms.shape[1]):
+            terms[k, row] = packed(slopes[k, row] * per_slope, curvatures[k, row] * per_curvature)
+    return 1 / per_slope, 1 / per_curvature
+
+
+@inline
+def _sample(share: float, rows: RowNumbers, stream: Stream) -> int:
+    """Put about that share of the rows' numbers first, and answer how many."""
+    draws, count = take(stream, len(rows)), 0
+    for row in range(len(rows)):
+        rows[np.uint64(count)] = row
+        count += share == 1 or uniform(draws, row) < share
+    return count
+
+
+@inline
+def _partition(rows: RowNumbers, bins: NDArray[np.uint8], cut: int, spare: RowNumbers) -> int:
+    """Put the rows up to the `cut` first, and answer how many. Order is kept, for the cache."""
+    lower = 0
+    for place in range(len(rows)):
+        rows[np.uint64(lower)] = spare[np.uint64(place - lower)] = row = rows[place]
+        lower += bins[row] <= cut
+    for place in range(len(rows) - lower):
+        rows[np.uint64(lower + place)] = spare[place]
+    return lower
+
+
+@inline
+def _make_leaf(
+    terms: Ints, rows: RowNumbers, rate: float, ridge: float, fit: Fit, values: NDArray[np.float32]
+) -> None:
+    for k in range(len(terms)):
+        total = 0
+        for row in rows:
+            total += terms[k, row]
+        slope, curvature = unpacked(total)
+        values[k] = step = np.float32(rate * slope / (curvature + ridge))
+        if fit.sampled == 1:
+            for row in rows:
+                fit.outputs[k, row] += step

@@ -7,7 +7,10 @@ from sklearn import linear_model
 
 from swarm.networks import signals, splits
 from swarm.networks.activations import ACTIVATIONS
+from swarm.networks.adam import Adam
+from swarm.networks.compiled_adam import CompiledAdam
 from swarm.networks.heads import HEADS
+from swarm.networks.levenberg_marquardt import Newton
 from swarm.networks.loss import Loss
 from swarm.networks.model import apply, merged
 from swarm.networks.perceptron import Perceptron
@@ -123,6 +126,25 @@ def test_every_trainer_finds_the_least_squares_solution(method):
     trainer = TRAINERS[method](np.zeros(4), TrainerOptions(300, 0.05), Random(0))
     expected = np.linalg.lstsq(np.c_[x, np.ones(200)], y)[0]
     assert finish(Training().train(trainer, loss, 1)).weights == pytest.approx(expected, abs=3e-3)
+
+
+@pytest.mark.parametrize("head", ["linear", "softmax"])
+def test_the_compiled_adam_takes_the_plain_ones_steps(head):
+    loss, weights = problem(NETWORKS["relu"], head)  # few enough rows for one batch
+    plain, compiled = (
+        finish(Training().train(kind(weights, TrainerOptions(30, decay=0.01), Random(0)), loss, 1))
+        for kind in (Adam, CompiledAdam)
+    )
+    assert compiled.epochs == 30
+    assert compiled.weights == pytest.approx(plain.weights, abs=1e-4)
+
+
+def test_newtons_method_gives_scikit_learns_logistic_regression():
+    loss, weights = problem(network := Perceptron([4, 3]), "softmax", 200)
+    trainer = Newton(weights, TrainerOptions(30, decay=0.5 / 200), Random(0))
+    found = network.unpack(finish(Training().train(trainer, loss, 1)).weights)[0]
+    peer = linear_model.LogisticRegression(tol=1e-8).fit(loss.samples.x, loss.samples.y)
+    np.testing.assert_allclose(found, peer.coef_, atol=1e-4)
 
 
 def test_a_marquardt_step_solves_the_damped_equations():

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn import datasets, metrics
 
-from swarm import state
+from swarm import state, threads
 from swarm.errors import InputError
 from swarm.numerics.random import Random
 from swarm.optimizers import OPTIMIZERS
@@ -243,6 +243,19 @@ def test_a_resumed_job_ends_as_an_undisturbed_one(fields, monkeypatch):
     outcome, resumptions = run_with_interruptions(spec, context)
     assert resumptions
     assert outcome.model == Job("train", Y, wave(), **fields).model
+
+
+@pytest.mark.parametrize(
+    ("objective", "rows", "fields"),
+    [(Y, 1500, QUICK), ({"target": "color"}, 1500, QUICK), (Y, 30_000, SMALL)],
+)
+def test_any_number_of_threads_gives_the_same_model(objective, rows, fields):
+    with threads.limit(1):
+        one = Job("train", objective, messy(rows), **fields)
+    with threads.limit(3):
+        three = Job("train", objective, messy(rows), **fields)
+    assert one.model == three.model
+    assert (one.result.test, one.result.importance) == (three.result.test, three.result.importance)
 
 
 @pytest.mark.parametrize("fields", STAGED)
