@@ -12,6 +12,7 @@ from swarm.filters.angles import nearest_turn
 from workers.tables.table import Table, match_column
 
 _MOST_STATES, _CLOUD = 12, 2_000
+_UP_TO_MEAN = r"(wrapped_)?normal\(|laplace\(|student_t\([^,]+,"
 
 
 def state(*subjects: Subject) -> Figure:
@@ -111,9 +112,7 @@ def _one_run(subject: Subject, label: str) -> list[Layer]:
     table = subject.table("estimates")
     t, name, layers = table[_across((subject,))], "estimate", []
     for sensor, formula in (subject.get("spec.objective.observe") or {}).items():
-        direct = re.match(
-            rf"\s*((wrapped_)?normal|laplace)\(\s*{re.escape(label)}\s*,", str(formula)
-        )
+        direct = re.match(rf"\s*({_UP_TO_MEAN})\s*{re.escape(label)}\s*,", str(formula))
         if direct and (readings := _input(subject, sensor)) is not None:
             layers.append(Layer("dots", t, _beside(subject, label, readings), "reading", GREY))
     if f"{label}_low" in table:

@@ -9,7 +9,6 @@ from service.plots.figure import (
     BLUE,
     GREEN,
     GREY,
-    INK,
     ORANGE,
     Axis,
     Figure,
@@ -139,7 +138,7 @@ def surface(subject: Subject) -> Figure:
         cells[rows, columns] = values[present]
         layers = [heat_map(xs, ys, cells, "value")] if cells.size else []
         across, up = (own[np.isfinite(told)] for own in tried)
-        layers.append(Layer("dots", across, up, "trial", INK))
+        layers.append(Layer("dots", across, up, "trial", ORANGE))
         return Figure([Panel(axes[0], axes[1], layers)], note, aspect=0.7)
 
     # Text has no order to shade along, so each of its values gets a curve over the other variable.
