@@ -3,11 +3,12 @@ VENV ?= .venv
 BIN := $(abspath $(VENV))/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 OPENAPI ?= openapi
+REFERENCE ?= docs/reference
 NODE := openapi/typescript/node_modules
 UV_INSTALL = $(BIN)/uv pip install --quiet --compile-bytecode --python build/$@
 export PATH := $(BIN):$(PATH)
 
-.PHONY: demo quick test test-wheel test-lowest wheel lint bench openapi drift pins
+.PHONY: demo quick test test-wheel test-lowest wheel lint bench openapi reference manual drift pins
 
 demo: $(VENV)/.run  ## Submit a job through HTTP and a worker, and print its result
 	$(BIN)/swarmd run service/examples/optimize.yaml
@@ -54,7 +55,15 @@ openapi: $(VENV)/.dev $(NODE)/.installed  ## Regenerate the OpenAPI document and
 	$(NODE)/.bin/openapi-typescript $(OPENAPI)/openapi.json --default-non-nullable=false \
 		--output $(OPENAPI)/typescript/schema.ts
 
-drift:  ## Fail if `make openapi` would change anything
+reference: $(VENV)/.dev  ## Regenerate the manual's reference from the docstrings
+	$(BIN)/python -m docs.tools.reference $(REFERENCE)
+
+manual: reference  ## Also run the manual's examples, to renew its outputs and pictures
+	$(BIN)/python -m docs.tools.refresh
+
+drift:  ## Fail if `make openapi` or `make reference` would change anything
+	copy=$$(mktemp -d) && trap 'rm -r "$$copy"' EXIT && \
+		$(MAKE) reference REFERENCE="$$copy" && diff -ru docs/reference "$$copy"
 	copy=$$(mktemp -d) && trap 'rm -r "$$copy"' EXIT && \
 		tar -C openapi --exclude node_modules -cf - . | tar -C "$$copy" -xf - && \
 		$(MAKE) openapi OPENAPI="$$copy" && \

@@ -18,7 +18,6 @@ from swarmd_client import (
     UnreachableError,
 )
 
-from tests.servers import blocks
 from tests.service.specs import BOWL, ENDLESS, LINE
 
 PROBLEM = {"Content-Type": "application/problem+json"}
@@ -48,15 +47,6 @@ def lossy(served):
             raise httpx.ReadError("connection reset")
 
     return Client(served.url, key="", transport=Faulty(lose))
-
-
-def test_the_manuals_examples_run(served, tmp_path, monkeypatch):
-    monkeypatch.setenv("SWARMD_URL", served.url)
-    monkeypatch.chdir(tmp_path)
-    names = {}
-    exec("\n".join(blocks("docs/sdk.md", "python")), names)
-    assert names["job"].result["best"]["half_life"] == pytest.approx(2, rel=0.05)
-    assert names["study"].evaluations > 0
 
 
 def test_tables_and_predictions_come_as_frames(client):

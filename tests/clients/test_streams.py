@@ -8,8 +8,6 @@ import pytest
 from swarmd_client import RefusedError, ResultWarning, streams
 
 from harness.filter_models import one_state
-from harness.servers import ROOT
-from tests.servers import blocks
 
 SPEC = {"kind": "filter", "objective": one_state(next="normal(x, sqrt(dt))") | {"time": "when"}}
 
@@ -37,10 +35,3 @@ def test_frames_rows_and_dates_of_any_type_equal_a_job(client, monkeypatch):
     stream.delete()
     with pytest.raises(RefusedError, match="unknown stream"):
         stream.send({"when": "2025-01-01 00:09:00", "z": 1})
-
-
-def test_the_manuals_example_runs(served, monkeypatch):
-    monkeypatch.setenv("SWARMD_URL", served.url)
-    names = {}
-    exec(blocks(ROOT / "docs/streams.md", "python")[0], names)
-    assert names["estimate"]["level_mean"] == pytest.approx(10.8, abs=0.2)

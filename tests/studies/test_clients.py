@@ -10,9 +10,6 @@ import numpy as np
 import pytest
 from swarmd_client import Client, RefusedError, ResultWarning, SwarmdError
 
-from harness.servers import ROOT
-from tests.servers import blocks
-
 
 @pytest.fixture
 def client(served):
@@ -20,19 +17,36 @@ def client(served):
         yield client
 
 
-def test_the_manuals_python_runs(client):
-    names = {"client": client}
-    for block in blocks(ROOT / "docs/studies.md", "python"):
-        exec(block, names)
-    assert names["noisy"].recommended.value == pytest.approx(
-        90, abs=3 * names["noisy"].recommended.sd
-    )
-    assert "±" in repr(names["noisy"])
-    assert names["beam"].recommended.point == pytest.approx(
-        {"width": 1, "height": 6**0.5}, abs=0.02
-    )
-    assert names["tuned"].document["pruned"] >= 3
-    assert names["tuned"].recommended.point["rate"] == pytest.approx(0.01, rel=0.5)
+def test_a_noisy_function_gets_a_recommendation_with_its_error(client):
+    random = np.random.default_rng(0)
+
+    def measure(a, b):
+        return 90 - 20 * ((a - 0.3) ** 2 + (b - 0.6) ** 2) + random.normal(0, 2)
+
+    box = {"a": (0, 1), "b": (0, 1)}
+    study = client.minimize(measure, box, direction="maximize", evaluations=50, seed=0)
+    assert study.recommended.value == pytest.approx(90, abs=3 * study.recommended.sd)
+    assert "±" in repr(study)
+
+
+def test_a_function_may_return_outputs(client):
+    def design(width, height):
+        return {"value": width * height, "stress": 600 / (width * height**2)}
+
+    fields = {"outputs": ["stress"], "constraints": ["stress <= 100"], "seed": 0}
+    study = client.minimize(design, {"width": (1, 5), "height": (1, 5)}, evaluations=25, **fields)
+    assert study.recommended.point == pytest.approx({"width": 1, "height": 6**0.5}, abs=0.02)
+
+
+def test_a_generator_that_falls_behind_is_pruned(client):
+    def train(rate):
+        for epoch in range(1, 31):
+            yield (np.log10(rate) + 2) ** 2 + 1 / epoch
+
+    rate = {"low": 1e-5, "high": 1, "scale": "log"}
+    study = client.minimize(train, {"rate": rate}, evaluations=15, seed=0)
+    assert study.document["pruned"] >= 1
+    assert study.recommended.point["rate"] == pytest.approx(0.01, rel=0.5)
 
 
 def test_a_list_is_a_choice_unless_it_could_be_a_range(client):

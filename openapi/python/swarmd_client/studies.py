@@ -23,6 +23,8 @@ Catch = type[Exception] | tuple[type[Exception], ...]
 
 
 class Trial(NamedTuple):
+    """A point to evaluate, and the `id` by which to tell its result."""
+
     id: str
     point: dict[str, Any]
     """A value for each variable that is present; a NumPy array for one that has a `size`."""
