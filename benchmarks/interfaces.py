@@ -1,90 +1,111 @@
-"""Each kind of job with default settings, at three sizes, through every interface.
+"""Every feature with default settings, at three sizes, through every interface.
 
-python -m benchmarks.interfaces [cluster]
+python -m benchmarks.interfaces [--cluster] [--full] [FEATURE ...]
 
-The baseline is the same job run in this process. Data is uploaded beforehand, and the command
-line talks to the running service.
+The sizes are the usual one, a tenth of it and ten times it. A figure is the least of up to five
+runs, as many as fit in a tenth of a second. The command line talks to the running service.
+
+Where the first interface takes over half a second, only one of the others is timed, each in its
+turn. With --full they all are.
 """
 
-import json
-import subprocess
+import math
 import sys
+import tempfile
+import warnings
 from contextlib import ExitStack
+from functools import partial
+from itertools import count
+from pathlib import Path
+from statistics import median
 from time import perf_counter
 
-import numpy as np
 from swarmd_client import Client
 
-from benchmarks.service import Rig
-from workers.kinds import parse_spec
-from workers.kinds.local import Local
+from benchmarks.features import FEATURES, Bench
+from benchmarks.senders import Http, TypeScript
+from benchmarks.service import Rig, seconds
 
-SCALES = {"small": 0.1, "usual": 1, "tenfold": 10}
-SPAN = {"low": -10, "high": 10}
-
-
-def jobs(scale):
-    """Specs without their `dataset`, and its columns."""
-    random, rows = np.random.default_rng(0), int(2000 * scale)
-    x, noise = random.uniform(0, 5, (4, rows)), random.normal(size=rows)
-    y = 3 * np.exp(-x[0] / 2) * np.cos(2 * x[1]) + 0.1 * noise
-    table = {"p": x[0], "q": x[1], "r": x[2], "s": x[3], "y": y}
-    series = {"z": np.sin(np.arange(rows) / 5) ** 3 + 0.05 * noise}
-    chain = "sum(tanh(x[1:] - x[:-1] - 0.1)^2) + mean(abs(x - 1))"
-    variables = {"x": SPAN | {"size": int(30 * scale)}}
-    curve = {"model": "a*exp(-p/b)*cos(c*q)", "target": "y"}
-    state = {"x": {"initial": "normal(0, 1)", "next": "normal(0.95*x, 0.2)"}}
-    tracking = {"state": state, "observe": {"z": "normal(sin(x), 0.1)"}}
-    budget = {"evaluations": int(50_000 * scale)}
-    yield (
-        {
-            "kind": "optimize",
-            "objective": {"minimize": chain},
-            "variables": variables,
-            "stop": budget,
-        },
-        {},
-    )
-    yield {"kind": "fit", "objective": curve, "variables": dict.fromkeys("abc", SPAN)}, table
-    yield {"kind": "filter", "objective": tracking}, series
-    yield {"kind": "train", "objective": {"target": "y"}}, table
-    yield {"kind": "forecast", "objective": {"series": ["z"]}}, series
-    yield {"kind": "cluster", "objective": {"clusters": 5}}, table
+INTERFACES = ("library", "HTTP", "Python", "TypeScript", "command")
+_LONG_SECONDS = 0.5
 
 
-def seconds(spec, columns, service, client):
-    local = Local()
-    if columns:
-        spec = spec | {"dataset": {"id": client.upload(columns).id}}
-        local.tables[spec["dataset"]["id"]] = columns
-    command = [sys.executable, "-m", "service", "run", "-", "--json", "--url", service.url]
-    ways = [
-        lambda: local.run(parse_spec(spec).resolve(local)),
-        lambda: service.run(spec)["result"].keys(),
-        lambda: client.run(spec, progress=False),
-        lambda: subprocess.run(
-            command, input=json.dumps(spec).encode(), capture_output=True, check=True
-        ),
-    ]
-    for way in ways:
-        start = perf_counter()
-        way()
-        yield perf_counter() - start
+def timers(feature, senders):
+    """For each interface that has the feature, a function that uses it and gives the seconds."""
+
+    def sending(sender):
+        before = sender.seconds
+        feature.requests(sender)
+        return sender.seconds - before
+
+    own = {"library": feature.library, "Python": feature.python, "command": feature.command}
+    found = {name: partial(seconds, action) for name, action in own.items() if action}
+    found |= {name: partial(sending, sender) for name, sender in senders.items()}
+    return {name: found[name] for name in INTERFACES if name in found}
 
 
-def main(*names):
+def least(timer):
+    times = [timer()]
+    while len(times) < 5 and sum(times) < 0.1:
+        times.append(timer())
+    return min(times)
+
+
+def measure(ways, turns):
+    first, *others = ways
+    times = {first: least(ways[first])}
+    if turns and times[first] > _LONG_SECONDS:
+        others = [others[next(turns) % len(others)]]
+    return times | {name: least(ways[name]) for name in others}
+
+
+def rank(rows):
+    print("\nwhat each interface adds to the first, in ms: the median, and the most")
+    for name in INTERFACES[1:]:
+        added = [
+            (1000 * (times[name] - first), f"{feature} {size:,}")
+            for (feature, size), times in rows.items()
+            if name in [*times][1:] and (first := next(iter(times.values()))) < _LONG_SECONDS
+        ]
+        if added:
+            worst = ", ".join(f"{ms:.0f} on {case}" for ms, case in sorted(added)[:-4:-1])
+            print(f"  {name:12}{median(ms for ms, _ in added):6.1f};  {worst}")
+    growth = {
+        feature: next(iter(rows[feature, 10 * size].values())) / next(iter(times.values()))
+        for (feature, size), times in rows.items()
+        if size == FEATURES[feature][1]
+    }
+    ranked = sorted(growth, key=growth.get, reverse=True)
+    print("ten times the usual input takes so many times as long")
+    print("  " + ", ".join(f"{feature} {growth[feature]:.1f}" for feature in ranked))
+
+
+def main(*words):
+    if unknown := set(words) - {"--cluster", "--full", *FEATURES}:
+        sys.exit(f"unknown {sorted(unknown)}; choose from {', '.join(FEATURES)}")
+    warnings.simplefilter("ignore")
+    began, turns, rows = perf_counter(), None if "--full" in words else count(), {}
     with ExitStack() as stack:
-        service = stack.enter_context(Rig(stack, "cluster" in names).service(1, warm_up=True))
-        client = Client(service.url)
-        for spec, columns in jobs(SCALES["small"]):
-            list(seconds(spec | {"seed": 0}, columns, service, client))
-        print(f"{'seconds':18}{'in process':>11}{'HTTP':>11}{'SDK':>11}{'command':>11}")
-        for size, scale in SCALES.items():
-            for spec, columns in jobs(scale):
-                times = seconds(spec | {"seed": 1}, columns, service, client)
-                print(
-                    f"{spec['kind']:10}{size:8}" + "".join(f"{t:11.3f}" for t in times), flush=True
-                )
+        service = stack.enter_context(Rig(stack, "--cluster" in words).service(workers=1))
+        folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        bench, senders = Bench(Client(service.url), folder), {"HTTP": Http(service.url)}
+        if TypeScript.available:
+            senders["TypeScript"] = TypeScript(service.url, folder)
+            stack.enter_context(senders["TypeScript"].process)
+        print(f"{'milliseconds':32}" + "".join(f"{name:>12}" for name in INTERFACES))
+        for name in [name for name in FEATURES if name in words] or FEATURES:
+            make, usual, unit = FEATURES[name]
+            for size in (usual // 10, usual, usual * 10):
+                ways = timers(make(bench, size), senders)
+                if size < usual:  # Both processes load its kernels.
+                    for way in ("library", "HTTP"):
+                        ways.get(way, lambda: math.nan)()
+                times = rows[name, size] = measure(ways, turns)
+                cells = (f"{1000 * times[n]:,.1f}" if n in times else "-" for n in INTERFACES)
+                case = f"{name:15}{size:7,} {unit:9}"
+                print(case + "".join(f"{cell:>12}" for cell in cells), flush=True)
+    rank(rows)
+    print(f"measured in {perf_counter() - began:.0f} s")
 
 
 if __name__ == "__main__":
