@@ -3,7 +3,7 @@
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from sqlalchemy import select, update
+from sqlalchemy import event, func, select, update
 
 from swarm.errors import InputError
 from workers.settings import Settings
@@ -14,6 +14,7 @@ from workers.store.errors import ConflictError, NotFoundError, QueueFullError
 from workers.store.intake import Intake, NewJob
 from workers.store.leases import claim
 from workers.store.lookup import Idempotency
+from workers.store.migrate import open_database
 from workers.store.transitions import Ending
 
 
@@ -154,7 +155,31 @@ def test_racing_uploads_with_one_idempotency_key_make_one_dataset(database):
 
 
 @pytest.mark.slow
-def test_postgresql_does_not_compile_our_queries(postgres, tmp_path):
+def test_postgresql_finds_no_query_of_the_queue_worth_compiling(postgres, tmp_path):
+    database = open_database(Settings(data_dir=tmp_path, database_url=postgres.new_database()))
+    queries = {}
+    event.listen(database.engine, "before_cursor_execute", lambda *x: queries.update([x[2:4]]))
+    for owner in ("ann", "bob"):
+        Intake(database, 9).add(NewJob(owner, "probe", "{}", parts=8_000))
+    claim(database, "worker", 60).renew(None, 1)
+    with database.read() as connection:
+        costs = [
+            connection.exec_driver_sql(f"EXPLAIN (FORMAT JSON) {query}", values).scalar()[0]["Plan"]
+            for query, values in list(queries.items())
+            if query.startswith(("SELECT", "WITH", "UPDATE"))
+        ]
+        threshold = float(connection.exec_driver_sql("SHOW jit_above_cost").scalar())
+    assert len(costs) > 5
+    assert max(plan["Total Cost"] for plan in costs) < threshold / 2
+
+
+@pytest.mark.slow
+def test_a_connection_that_postgresql_has_closed_is_replaced_unnoticed(postgres, tmp_path):
     settings = Settings(data_dir=tmp_path, database_url=postgres.new_database())
-    with Database(settings).read() as connection:
-        assert connection.exec_driver_sql("SHOW jit").scalar() == "off"
+    database, process = Database(settings), select(func.pg_backend_pid())
+    with database.read() as connection, Database(settings).read() as other:
+        first = connection.scalar(process)
+        connection.close()
+        assert other.scalar(select(func.pg_terminate_backend(first, 10_000)))
+    with database.read() as connection:
+        assert connection.scalar(process) != first

@@ -7,6 +7,7 @@ import time
 from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from pathlib import Path
+from select import POLLIN, poll
 from typing import Any
 
 from filelock import FileLock
@@ -46,6 +47,7 @@ _POSTGRESQL_OPTIONS = {
 # login, a deadlock, a lack of resources, a lock, a shutdown and a failure of the disk.
 _PASSING_STATES = ("08", "25", "28", "40", "53", "55", "57", "58")
 _READ_ONLY = "25006"
+_NOT_DURABLE = "; SET LOCAL synchronous_commit = off"
 
 
 class _Now(FunctionElement[float]):
@@ -91,11 +93,12 @@ class Database:
             max_overflow=24 if self.file else 8,
             pool_timeout=_TIMEOUT_SECONDS,
             pool_use_lifo=True,
-            pool_pre_ping=not self.file,
             connect_args={"timeout": _TIMEOUT_SECONDS} if self.file else _POSTGRESQL_OPTIONS,
         )
         prepare = self._prepare_sqlite if self.file else _prepare_postgresql
         event.listen(self.engine, "connect", prepare, insert=True)
+        if not self.file:
+            event.listen(self.engine, "checkout", _replace_if_closed)
         event.listen(self.engine, "handle_error", _reconnect_if_read_only)
         if self._disk:
             self._disk.adjust_reserve()
@@ -142,11 +145,14 @@ class Database:
     """For writes that each commit at once, and so hold no lock while Python waits for the GIL."""
 
     @contextmanager
-    def write(self) -> Iterator[Connection]:
-        """A transaction. Lock a job's row before its units, so that two never deadlock."""
+    def write(self, *, durable: bool = True) -> Iterator[Connection]:
+        """A transaction. Lock a job's row before its units, so that two never deadlock.
+
+        Unless it is `durable`, PostgreSQL does not wait for the disk. For SQLite, see `flush`.
+        """
         if self._disk:
             self._disk.check_room()
-        with self._transaction() as connection:
+        with self._transaction("" if durable or self.file else _NOT_DURABLE) as connection:
             yield connection
 
     @contextmanager
@@ -162,13 +168,13 @@ class Database:
             self._disk.adjust_reserve()
 
     @contextmanager
-    def _transaction(self) -> Iterator[Connection]:
+    def _transaction(self, settings: str = "") -> Iterator[Connection]:
         with self._writer:
             # Writers that have queued behind one that timed out must not each wait as long again.
             if time.monotonic() < self._locked_until:
                 raise UnavailableError("database is locked")
             with self.read() as connection:
-                connection.exec_driver_sql(self._begin)
+                connection.exec_driver_sql(self._begin + settings)
                 yield connection
                 connection.commit()
 
@@ -226,9 +232,16 @@ def _prepare_postgresql(connection: Any, _: object) -> None:
     threshold, connection.prepare_threshold = connection.prepare_threshold, None
     if connection.execute("SELECT pg_backend_pid()").fetchone() == (connection.info.backend_pid,):
         connection.prepare_threshold = threshold
-    # The planner overrates the queries of fair shares, and would spend 0.1 s on compiling each.
-    connection.execute("SET jit = off")
     connection.commit()
+
+
+def _replace_if_closed(connection: Any, *_: object) -> None:
+    """An idle connection hears from the server only when that closes it. Looking for this costs
+    no round trip, as a ping would; keepalives find a server that has vanished."""
+    listening = poll()
+    listening.register(connection, POLLIN)
+    if listening.poll(0):
+        raise exc.DisconnectionError
 
 
 def _reconnect_if_read_only(context: ExceptionContext) -> None:

@@ -31,7 +31,7 @@ _JOB = (
     NOW.label("now"),
 )
 _STANDING: Any = select(
-    *jobs.c["id", "owner", "stopping", "worker_seconds"], NOW.label("now"), shares.WORKERS
+    *jobs.c["id", "owner", "stopping", "worker_seconds"], NOW.label("now")
 ).where(jobs.c.id == bindparam("job"))
 # After a restore claims repeat, so the worker's name must match too.
 _MINE = (units.c.claim == bindparam("my_claim")) & (units.c.worker == bindparam("me"))
@@ -222,10 +222,11 @@ def claim(
     while True:
         # Looking first keeps an idle worker off SQLite's one write lock.
         with database.read() as connection:
-            owners = shares.in_order(shares.waiting(connection), usage)
+            owners = shares.in_order(connection, usage)
         if not owners:
             return None
-        with database.write() as connection:
+        # If a crash of the database loses the claim, the job just waits again.
+        with database.write(durable=False) as connection:
             found = (connection.execute(_NEXT_JOB, {"owner": owner}).first() for owner in owners)
             if job := next(filter(None, found), None):
                 taking = {"job": job.id, "worker": worker, "lease_until": job.now + duration}

@@ -5,11 +5,12 @@ worker takes the one that it has served least of late. An owner's own jobs go by
 """
 
 import time
+from collections import Counter
 from collections.abc import Sequence
 from enum import IntEnum
 from typing import Any
 
-from sqlalchemy import Connection, Row, bindparam, func, select
+from sqlalchemy import Connection, Row, bindparam, select
 
 from workers.store.lookup import owners_with
 from workers.store.schema import jobs, units
@@ -17,6 +18,7 @@ from workers.store.transitions import FRONT
 
 _HALF_LIFE_SECONDS = 2
 _LONGEST_SLICE_SECONDS = 10
+_MOST_WORKERS = 4096
 
 _OWNER = owners_with(jobs.c.turn).c.owner
 _FIRST = (
@@ -25,17 +27,20 @@ _FIRST = (
     .order_by(jobs.c.turn, jobs.c.serial)
     .limit(1)
 )
-_THEIRS = jobs.alias()
-_UNIT_OWNER = select(_THEIRS.c.owner).where(_THEIRS.c.id == units.c.job_id).scalar_subquery()
-_WORKERS = select(func.count()).select_from(units).where(units.c.worker.is_not(None))
 _WAITING = select(
     _OWNER,
     _FIRST.scalar_subquery().label("turn"),
     _FIRST.with_only_columns(jobs.c.worker_seconds).scalar_subquery().label("worker_seconds"),
-    _WORKERS.where(_OWNER == _UNIT_OWNER).scalar_subquery().label("workers"),
 ).where(_OWNER.is_not(None))
-WORKERS = _WORKERS.where(jobs.c.owner == _UNIT_OWNER).scalar_subquery().label("workers")
-"""In a query of jobs, how many workers the job's owner has."""
+# PostgreSQL has no statistics of a new or churning table, and takes nearly all units to be leased.
+# The order keeps it to the index, and the limit from thinking the query worth compiling.
+_BUSY = (
+    select(select(jobs.c.owner).where(jobs.c.id == units.c.job_id).scalar_subquery())
+    .select_from(units)
+    .where(units.c.worker.is_not(None))
+    .order_by(units.c.worker)
+    .limit(_MOST_WORKERS)
+)
 
 
 class Yield(IntEnum):
@@ -60,28 +65,40 @@ class Usage:
         self._last[owner] = self.of(owner, seconds), time.monotonic()
 
 
-def waiting(connection: Connection, besides_job: str = "") -> Sequence[Row[Any]]:
-    """Each `owner` with work that waits, its `workers`, and the `turn` of its next job."""
-    owners: Sequence[Any] = connection.execute(_WAITING, {"job": besides_job}).all()
-    return [row for row in owners if row.turn is not None]
-
-
-def in_order(owners: Sequence[Row[Any]], usage: Usage) -> list[str]:
-    """Those owners, the most deserving first. A job that only has to wrap up goes before all."""
-    ranked = sorted(owners, key=lambda o: (o.turn != FRONT, o.workers, usage.of(o.owner), o.turn))
-    return [row.owner for row in ranked]
+def in_order(connection: Connection, usage: Usage) -> list[str]:
+    """The owners with work that waits, the most deserving first. A job that only has to wrap up
+    goes before all."""
+    owners = _waiting(connection)
+    if len(owners) > 1:
+        workers = _workers(connection)
+        owners.sort(key=lambda o: (o.turn != FRONT, workers[o.owner], usage.of(o.owner), o.turn))
+    return [row.owner for row in owners]
 
 
 def when_to_yield(connection: Connection, job: Row[Any], seconds: float, usage: Usage) -> Yield:
     """When `job` must give its worker to a rival, having had it for `seconds`."""
+    if not (rivals := _waiting(connection, job.id)):
+        return Yield.NEVER
+    workers = _workers(connection)
 
     def to(rival: Row[Any]) -> Yield:
         # The halvings make two long jobs swap rarely, and not at every slice.
         if rival.owner == job.owner or rival.turn == FRONT:
             return Yield(rival.turn < job.now + (job.worker_seconds + seconds) / 2)
-        if rival.workers != job.workers - 1:
-            return Yield.NOW if rival.workers < job.workers else Yield.NEVER
+        if (lead := workers[job.owner] - workers[rival.owner]) != 1:
+            return Yield.NOW if lead > 1 else Yield.NEVER
         long_enough = seconds >= min(rival.worker_seconds / 2, _LONGEST_SLICE_SECONDS)
         return Yield(long_enough and usage.of(rival.owner) < usage.of(job.owner, seconds) / 2)
 
-    return max(map(to, waiting(connection, job.id)), default=Yield.NEVER)
+    return max(map(to, rivals))
+
+
+def _waiting(connection: Connection, besides_job: str = "") -> list[Row[Any]]:
+    """Each `owner` with work that waits, and the `turn` and `worker_seconds` of its next job."""
+    owners: Sequence[Any] = connection.execute(_WAITING, {"job": besides_job}).all()
+    return [row for row in owners if row.turn is not None]
+
+
+def _workers(connection: Connection) -> Counter[str]:
+    """How many each owner has."""
+    return Counter(connection.scalars(_BUSY))
