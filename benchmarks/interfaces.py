@@ -9,7 +9,6 @@ Where the first interface takes over half a second, only one of the others is ti
 turn. With --full they all are.
 """
 
-import math
 import sys
 import tempfile
 import warnings
@@ -24,10 +23,17 @@ from swarmd_client import Client
 
 from benchmarks.features import FEATURES, Bench
 from benchmarks.senders import Http, TypeScript
-from benchmarks.service import Rig, seconds
+from benchmarks.service import Rig
+from swarm.numerics.kernel import clock
 
 INTERFACES = ("library", "HTTP", "Python", "TypeScript", "command")
 _LONG_SECONDS = 0.5
+
+
+def seconds(action):
+    began = clock()  # It stands still while kernels compile.
+    action()
+    return clock() - began
 
 
 def timers(feature, senders):
@@ -98,8 +104,8 @@ def main(*words):
             for size in (usual // 10, usual, usual * 10):
                 ways = timers(make(bench, size), senders)
                 if size < usual:  # Both processes load its kernels.
-                    for way in ("library", "HTTP"):
-                        ways.get(way, lambda: math.nan)()
+                    for way in ways.keys() & {"library", "HTTP"}:
+                        ways[way]()
                 times = rows[name, size] = measure(ways, turns)
                 cells = (f"{1000 * times[n]:,.1f}" if n in times else "-" for n in INTERFACES)
                 case = f"{name:15}{size:7,} {unit:9}"

@@ -3,25 +3,20 @@
 Their memory also goes back to the system, and a crash of one costs only its request.
 """
 
-import subprocess
-import sys
 from collections.abc import Callable, Sequence
 from functools import partial
-from multiprocessing import Pipe
 from typing import Any
 
-import psutil
 from fastapi import HTTPException
 from starlette.concurrency import run_in_threadpool
 
 from service import channel
+from service.children import Child, take
 from service.fair_queue import FairQueue
 from swarm.threads import cores
 from workers.logs import log
 from workers.queue.launcher import cause_of_exit, child_environment
 from workers.settings import Settings
-
-_IDLE_BYTES = 400 * 2**20
 
 
 class Helpers:
@@ -29,11 +24,13 @@ class Helpers:
 
     def __init__(self, settings: Settings, descriptors: Sequence[int]) -> None:
         """`descriptors` are the broker's."""
-        self._start = partial(_Helper, settings, descriptors)
+        self._start = partial(
+            Child, "service.helper_process", child_environment(settings), descriptors
+        )
         per_owner = min(max(cores() // 4, 1), 4)
         self._queue = FairQueue(per_owner, 2 * per_owner)
-        self._idle: list[_Helper] = []
-        self._busy: set[_Helper] = set()
+        self._idle: list[Child] = []
+        self._busy: set[Child] = set()
 
     async def call(self, owner: str, function: Callable[..., Any], args: Sequence[object]) -> Any:
         async with self._queue.turn(owner):
@@ -45,7 +42,7 @@ class Helpers:
             helper.process.wait()
 
     def _call(self, request: object) -> Any:
-        self._busy.add(helper := self._take())
+        self._busy.add(helper := take(self._idle, self._start))
         try:
             channel.send(helper.connection, request)
             answer = channel.receive(helper.connection)
@@ -59,38 +56,10 @@ class Helpers:
             raise
         finally:
             self._busy.remove(helper)
-        if psutil.Process(helper.process.pid).memory_info().rss > _IDLE_BYTES:
+        if helper.is_bloated():
             helper.close()
             helper = self._start()
         self._idle.append(helper)
         if isinstance(answer, Exception):
             raise answer
         return answer
-
-    def _take(self) -> "_Helper":
-        try:
-            while (helper := self._idle.pop()).process.poll() is not None:
-                helper.close()
-        except IndexError:
-            return self._start()
-        return helper
-
-
-class _Helper:
-    def __init__(self, settings: Settings, descriptors: Sequence[int]) -> None:
-        self.connection, theirs = Pipe()
-        with theirs:
-            inherited = [theirs.fileno(), *descriptors]
-            self.process = subprocess.Popen(
-                [sys.executable, "-P", "-m", "service.helper_process", *map(str, inherited)],
-                env=child_environment(settings),
-                stdin=subprocess.DEVNULL,
-                stdout=sys.__stderr__,
-                pass_fds=inherited,
-                process_group=0,
-            )
-
-    def close(self) -> None:
-        self.process.kill()
-        self.process.wait()
-        self.connection.close()

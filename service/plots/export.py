@@ -1,35 +1,54 @@
 """Vega-Lite's own JavaScript, as vl-convert ships it: to draw files, and for the browser.
 
-It runs in a process of its own, since it holds the GIL throughout and keeps 200 MB afterwards.
+It runs in processes of its own, since it holds the GIL throughout and keeps over 100 MB. They are
+used again, since starting one takes ten times as long as drawing.
 """
 
-import subprocess
-import sys
 from functools import cache
 
+from service.children import Child, take
+from workers.queue.launcher import python_environment
+
 _SECONDS = 60
-_PROGRAMS = {
-    "svg": "vegalite_to_svg(sys.stdin.read(), allowed_base_urls=[]).encode()",
-    "png": "vegalite_to_png(sys.stdin.read(), scale=2, allowed_base_urls=[])",
-    "library": "javascript_bundle().encode()",
-}
+_MOST_IDLE = 2
+_idle: list[Child] = []
 
 
 def picture(chart: bytes, format: str) -> bytes:
     """A Vega-Lite chart, given as JSON, as `svg` or `png`."""
-    return _run(format, chart)
+    return _run(format, chart.decode())
 
 
 @cache
 def library() -> bytes:
     """A script that defines `vega`, `vegaLite` and `vegaEmbed`."""
-    return _run("library", b"")
+    return _run("library", "")
 
 
-def _run(program: str, given: bytes) -> bytes:
-    code = f"import sys, vl_convert; sys.stdout.buffer.write(vl_convert.{_PROGRAMS[program]})"
-    command = [sys.executable, "-P", "-X", "utf8", "-c", code]
-    child = subprocess.run(command, input=given, capture_output=True, timeout=_SECONDS)
-    if child.returncode:
-        raise RuntimeError(child.stderr.decode(errors="replace")[-2_000:])
-    return child.stdout
+def _run(format: str, chart: str) -> bytes:
+    try:
+        return _ask(take(_idle, _start), format, chart)
+    except (EOFError, ConnectionError):  # It may just have ended for being idle.
+        return _ask(_start(), format, chart)
+
+
+def _ask(child: Child, format: str, chart: str) -> bytes:
+    try:
+        child.connection.send((format, chart))
+        if not child.connection.poll(_SECONDS):
+            raise RuntimeError(f"the plot was not drawn within {_SECONDS} s")
+        answer: bytes | Exception = child.connection.recv()
+        if isinstance(answer, Exception):
+            raise answer
+    except BaseException:
+        child.close()
+        raise
+    if len(_idle) < _MOST_IDLE and not child.is_bloated():
+        _idle.append(child)
+    else:
+        child.close()
+    return answer
+
+
+def _start() -> Child:
+    return Child("service.plot_process", python_environment())

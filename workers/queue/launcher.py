@@ -108,7 +108,12 @@ def name_prefix() -> str:
 
 
 def child_environment(settings: Settings) -> dict[str, str]:
-    return os.environ | settings.environment() | {"PYTHONPATH": os.pathsep.join(sys.path)}
+    return python_environment() | settings.environment()
+
+
+def python_environment() -> dict[str, str]:
+    """The variables with which another Python imports what this one does."""
+    return os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
 
 
 def cause_of_exit(status: int) -> str:
