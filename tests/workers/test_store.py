@@ -10,7 +10,7 @@ from workers.settings import Settings
 from workers.store import blobs, datasets, jobs, keys, retention, schema
 from workers.store.database import Database
 from workers.store.datasets import NewDataset
-from workers.store.errors import ConflictError, NotFoundError, QueueFullError
+from workers.store.errors import ConflictError, NotFoundError, QueueFullError, UnavailableError
 from workers.store.intake import Intake, NewJob
 from workers.store.leases import claim
 from workers.store.lookup import Idempotency
@@ -183,3 +183,30 @@ def test_a_connection_that_postgresql_has_closed_is_replaced_unnoticed(postgres,
         assert other.scalar(select(func.pg_terminate_backend(first, 10_000)))
     with database.read() as connection:
         assert connection.scalar(process) != first
+
+
+def test_large_tables_are_stored_in_steps_and_a_broken_attempt_leaves_none(database, monkeypatch):
+    monkeypatch.setattr(blobs, "CHUNK_BYTES", 4)
+    job, put_chunk = add(database), blobs.put_chunk
+
+    def up_to_two(connection, chunk):
+        if chunk["chunk"] == 2:
+            raise UnavailableError("the power has failed")
+        put_chunk(connection, chunk)
+
+    def stored():
+        with database.read() as connection:
+            return blobs.get_all(connection, job, "")
+
+    lease = claim(database, "worker", 60)
+    lease.save("v", b"safe", 1)
+    with monkeypatch.context() as broken:
+        broken.setattr(blobs, "put_chunk", up_to_two)
+        with pytest.raises(UnavailableError):
+            lease.finish(Ending(schema.State.SUCCEEDED, "{}", tables={"old": b"0123456789"}), 1)
+    assert stored() == {"checkpoint/-1/v": b"safe", "table/old": b"01234567"}
+    with pytest.raises(ConflictError):
+        jobs.table(database, "ann", job, "old")
+    lease.finish(Ending(schema.State.SUCCEEDED, "{}", tables={"new": b"abcdefghi"}, model=b"m"), 1)
+    assert stored() == {"table/new": b"abcdefghi", "model": b"m"}
+    assert jobs.table(database, "ann", job, "new") == b"abcdefghi"

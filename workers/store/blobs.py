@@ -91,3 +91,9 @@ def any_of(connection: Connection, holder_id: str) -> bool:
 
 def remove(connection: Connection, holder_id: str, prefix: str = "") -> None:
     connection.execute(_REMOVE, {"holder": holder_id, "prefix": prefix})
+
+
+def remove_others(connection: Connection, holder_id: str, prefix: str) -> None:
+    connection.execute(
+        delete(blobs).where(_HELD, ~_PREFIXED), {"holder": holder_id, "prefix": prefix}
+    )

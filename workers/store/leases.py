@@ -6,16 +6,16 @@ worker does after its lease has gone to another changes nothing.
 
 import json
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from sqlalchemy import Connection, Row, bindparam, func, select, update
 
 from workers.store import blobs, shares, transitions
 from workers.store.curve import with_curve
-from workers.store.database import NOW, Database, Returning
+from workers.store.database import NOW, Database, Returning, check_room
 from workers.store.schema import WHOLE, State, jobs, units
 from workers.store.shares import Usage, Yield
 from workers.store.transitions import CHANGE_UNIT, DROP_UNIT, THE_UNIT, Ending
@@ -161,11 +161,25 @@ class Lease:
 
     def finish(self, ending: Ending, seconds: float) -> State | None:
         """The job's last state, or None if it is failing and has yet to wrap up."""
+        if sum(map(len, ending.tables.values())) > blobs.CHUNK_BYTES:
+            self._store_tables(ending.tables)
+            ending = replace(ending, tables_stored=True)
         with self._hold() as (connection, held):
             spent = self._spent(held, seconds)
             if ending.error and ending.result is None:
                 return transitions.fail(connection, held, ending.error, **spent)
             return transitions.end(connection, held, ending, **spent)
+
+    def _store_tables(self, tables: Mapping[str, bytes]) -> None:
+        """Each chunk has a transaction of its own, so that other writers come between. Nobody
+        sees the tables until the job has ended."""
+        with self._hold() as (connection, held):
+            blobs.remove(connection, held.id, blobs.TABLE)  # An earlier attempt may have left some.
+            check_room(connection, sum(map(len, tables.values())))
+        for name, content in tables.items():
+            for chunk in blobs.chunks(self.job.id, blobs.TABLE + name, content):
+                with self._hold() as (connection, _):
+                    blobs.put_chunk(connection, chunk)
 
     def _publish(self, progress: dict[str, Any], seconds: float) -> None:
         with self._hold() as (connection, held):

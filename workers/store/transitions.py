@@ -26,6 +26,7 @@ class Ending:
     progress: str | None = None
     tables: Mapping[str, bytes] = field(default_factory=dict)
     model: bytes | None = None
+    tables_stored: bool = False
 
 
 _CHANGE = update(jobs).where(jobs.c.id == bindparam("job")).values(revision=jobs.c.revision + 1)
@@ -107,8 +108,12 @@ def fail(connection: Connection, held: Row[Any], error: InputError, **spent: flo
 def end(connection: Connection, job: Row[Any], ending: Ending, **spent: float) -> State:
     """Record the ending, and drop every unit, so that no other write can follow it."""
     connection.execute(_DROP_UNITS, {"job": job.id})
-    blobs.remove(connection, job.id)
-    outputs = {blobs.TABLE + name: content for name, content in ending.tables.items()}
+    if ending.tables_stored:
+        blobs.remove_others(connection, job.id, blobs.TABLE)
+        outputs = {}
+    else:
+        blobs.remove(connection, job.id)
+        outputs = {blobs.TABLE + name: content for name, content in ending.tables.items()}
     if ending.model is not None:
         outputs[blobs.MODEL] = ending.model
     blobs.put(connection, job.id, outputs)
