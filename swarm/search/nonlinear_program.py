@@ -58,7 +58,7 @@ class NonlinearProgram:
             self.strict[len(costs) : len(costs) + len(given)] = given
         extra = np.ones(self.size - space.size)
         limits = space.values(space.limits.T.copy()).T
-        self.limits = np.hstack([limits, np.outer([-np.inf, np.inf], extra)])
+        self.limits = np.hstack([limits, np.outer([-np.inf, np.inf], extra)]).copy("C")
         self.real = np.append(space.adjustable, extra > 0)
 
     @cached_property

@@ -6,17 +6,22 @@ system regular under redundant constraints, and takes the place of the paper's r
 """
 
 import math
+from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from swarm.arrays import Bools, Floats
 from swarm.numerics.vectors import add_up
+from swarm.optimizers.local import barrier as arithmetic
+from swarm.optimizers.local.barrier import Bounds
 from swarm.optimizers.local.scaled_program import ScaledProgram
 from swarm.state import Stateful
 
 _FIRST_PRICE, _LAST_PRICE = 1e4, 1e10
 _MOST_RESTORATIONS = 6
+_MOST_CRAWLS = 3
 
 
 class _Step(NamedTuple):
@@ -33,39 +38,42 @@ class _Standing(NamedTuple):
 
     violation: float
     merit: float
+    """The barrier problem's objective."""
+    residual: Floats
+    largest: float
+    """Of the residuals."""
 
 
 class InteriorPoint(Stateful):
-    """The unknowns are w = (x, n, p). Each finite bound on them has a distance and a multiplier z,
-    and each constraint has a multiplier y."""
+    """Each constraint has a multiplier y. `barrier.py` describes the other unknowns."""
 
     def __init__(self, problem: ScaledProgram, barrier: float) -> None:
-        self.problem, self.barrier, self.price = problem, barrier, _FIRST_PRICE
+        self.problem, self.barrier, self.price = problem, float(barrier), _FIRST_PRICE
         size, count = len(problem.start), len(problem.equal)
         self.size, self.count = size, count
         lower, upper = (np.flatnonzero(np.isfinite(side)) for side in problem.box)
-        self.bounded = np.concatenate([lower, upper, size + np.arange(2 * count)])
-        self.signs = np.repeat([1.0, -1.0, 1.0], [len(lower), len(upper), 2 * count])
+        places = np.concatenate([lower, upper, size + np.arange(2 * count)])
+        signs = np.repeat([1.0, -1.0, 1.0], [len(lower), len(upper), 2 * count])
+        pull = 1e-4 * add_up(places, signs, size + 2 * count)
+        self._bounds = Bounds(places, signs, pull, np.append(1.0 * problem.equal, np.ones(count)))
         self.x, self.y = problem.start.copy(), np.zeros(count)
         self.cost, self.rows = problem.evaluate(self.x)
         room = np.where(problem.equal, 0, np.maximum(-self.rows, math.sqrt(barrier) / 10))
         slacks = np.maximum(np.append(room, np.zeros(count)), barrier / self.price)
         sides = np.append(problem.box[0, lower], problem.box[1, upper])
-        self.distances = np.append(abs(self.x[self.bounded[: len(sides)]] - sides), slacks)
+        self.distances = np.append(abs(self.x[places[: len(sides)]] - sides), slacks)
         self.first_slack = len(sides)
         self.z = barrier / self.distances
-        self.priced = np.concatenate([1.0 * problem.equal, np.ones(count)])
-        """1 for each slack that has the price: all but an inequality's n."""
-        # A one-sided bound would push its variable away for ever, were it not for a slight pull.
-        self.pull = 1e-4 * self._spread(self.signs)
         self.filter: list[list[float]] = []
-        self.most_violation = 1e4 * max(
-            1.0, float(abs(self._residual(self.rows, self.distances)).sum())
-        )
+        self.most_violation = 1e4 * max(1.0, self._here().violation)
         self.regularisation, self.decrement = 0.0, math.inf
-        self.iterations = self.restorations = 0
+        self.iterations = self.restorations = self.crawls = 0
         self.finished = not math.isfinite(self.cost + self.rows.sum())
         self.converged = False
+
+    @property
+    def bounds(self) -> Bounds:
+        return Bounds(*self._bounds)  # a snapshot gives back a list
 
     @property
     def feasible(self) -> bool:
@@ -75,19 +83,23 @@ class InteriorPoint(Stateful):
     def step(self) -> None:
         """One Newton step on the barrier problem."""
         self.iterations += 1
-        gradient = self.problem.linearise(self.x, self.y)
-        forces = np.concatenate([self.problem.transposed(self.y), self.y, -self.y])
-        gradient = np.concatenate([gradient, self.price * self.priced])
-        residual = self._residual(self.rows, self.distances)
-        self._lower_barrier(gradient + forces, residual)
-        if self.finished or not self._factor():
+        bounds, here = self.bounds, self._here()
+        gradient, stationarity, stiffness = np.empty((3, len(bounds.pull)))
+        self.problem.linearise(self.x, self.y, gradient, stationarity)
+        state, vectors = (bounds, self.distances, self.z), (gradient, stationarity, stiffness)
+        before = self.barrier, self.price
+        self._lower_barrier(*arithmetic.optimality(*state, self.y, self.price, *vectors), here)
+        if self.finished or self.price != before[1]:
+            return
+        arithmetic.add_barrier(*state, self.barrier, *vectors)
+        if not self._factor(stiffness):
             self.finished = True
             return
-        gradient += self.barrier * (self.pull - self._spread(self.signs / self.distances))
-        stationarity = gradient + forces
-        step = self._newton(stationarity, residual)
+        newton = partial(self._newton, stationarity, stiffness)
+        step = newton(here.residual)
         self.decrement = abs(float(stationarity @ step.direction))
-        if not self._search_line(step, float(gradient @ step.direction), stationarity, residual):
+        here = here if self.barrier == before[0] else self._here()
+        if not self._search_line(here, step, float(gradient @ step.direction), newton):
             self._restore()
         self.finished |= not abs(self.x).max() < 1e25
 
@@ -104,44 +116,36 @@ class InteriorPoint(Stateful):
     def onto_active_set(self, margin: float) -> Floats:
         """The nearest point that lies exactly on the active bounds and constraints, or `margin`
         inside the inequalities. The barrier keeps `x` itself slightly away from them."""
-        problem, x = self.problem, self.x.copy()
-        bounds = np.flatnonzero((self.distances < self.z) & (self.bounded < self.size))
-        held, active = self.bounded[bounds], self.active()
-        x[held] = problem.box[1 * (self.signs[bounds] < 0), held]
+        problem, x, (places, signs, *_) = self.problem, self.x.copy(), self.bounds
+        bounds = np.flatnonzero((self.distances < self.z) & (places < self.size))
+        held, active = places[bounds], self.active()
+        x[held] = problem.box[1 * (signs[bounds] < 0), held]
         top = np.ones(self.size)
         top[held], problem.curvatures = 1e30, 0 * problem.curvatures
         if active.any() and problem.factor(top, np.where(active, 1e-12, 1e30)):
             for _ in range(3):
                 gaps = np.where(active, problem.evaluate(x)[1] + margin * ~problem.equal, 0)
                 x += np.where(top > 1, 0, problem.solve(0 * x, -np.nan_to_num(gaps))[0])
-        x[held] -= self.signs[bounds]  # past the bound, to which the point is then clipped
+        x[held] -= signs[bounds]  # past the bound, to which the point is then clipped
         return x
 
-    def _spread(self, by_bound: Floats) -> Floats:
-        return add_up(self.bounded, by_bound, self.size + 2 * self.count)
+    def _here(self) -> _Standing:
+        return self._standing(self.x, self.distances, self.cost, self.rows)
 
-    def _residual(self, rows: Floats, distances: Floats) -> Floats:
-        middle = self.first_slack + self.count
-        residual: Floats = rows + distances[self.first_slack : middle] - distances[middle:]
-        return residual
+    def _standing(self, x: Floats, distances: Floats, cost: float, rows: Floats) -> _Standing:
+        residual = np.empty(self.count)
+        violation, largest, added = arithmetic.standing(
+            self.bounds, x, distances, rows, self.price, self.barrier, residual
+        )
+        return _Standing(violation, cost + added, residual, largest)
 
-    def _standing(self, x: Floats, distances: Floats, cost: float, residual: Floats) -> _Standing:
-        """The merit is the barrier problem's objective."""
-        slacks = distances[self.first_slack :]
-        pull = self.pull[: self.size] @ x + self.pull[self.size :] @ slacks
-        barrier = self.barrier * (pull - np.log(distances).sum())
-        merit = cost + self.price * (self.priced @ slacks) + barrier
-        return _Standing(float(abs(residual).sum()), float(merit))
-
-    def _lower_barrier(self, stationarity: Floats, residual: Floats) -> None:
-        """Move on to a smaller barrier once this one's problem is solved, or finish."""
-        dual = abs(stationarity - self._spread(self.signs * self.z)).max()
-        dual /= max(1.0, abs(self.y).max(initial=0) / 100)
-        primal = abs(residual).max(initial=0)
-        products = self.distances * self.z
-        least = min(max(1e-9 * abs(self.cost) / max(len(products), 1), 1e-14), 1e-10)
-        settled = self.decrement <= max(self.barrier, 1e-14 * abs(self.cost)) and primal < 1e-8
-        if self.barrier <= 2 * least and settled and products.max(initial=0) < 100 * self.barrier:
+    def _lower_barrier(self, dual: float, low: float, high: float, here: _Standing) -> None:
+        """Move on to a smaller barrier once this one's problem is solved, or finish. The products
+        of the distances with their multipliers lie between `low` and `high`."""
+        least = min(max(1e-9 * abs(self.cost) / max(len(self.z), 1), 1e-14), 1e-10)
+        settled = self.decrement <= max(self.barrier, 1e-14 * abs(self.cost))
+        settled &= here.largest < 1e-8
+        if self.barrier <= 2 * least and settled and high < 100 * self.barrier:
             self.converged = self.feasible
             self.finished = self.converged or self.price >= _LAST_PRICE
             if not self.finished:
@@ -149,16 +153,15 @@ class InteriorPoint(Stateful):
                 self._restore()
             return
         while self.barrier > 2 * least:
-            error = max(dual, primal, abs(products - self.barrier).max(initial=0))
+            error = max(dual, here.largest, high - self.barrier, self.barrier - low)
             if error > 10 * self.barrier and not settled:
                 break
             self.barrier = max(min(0.2 * self.barrier, self.barrier**1.5), least)
             self.filter, settled = [], False
 
-    def _factor(self) -> bool:
+    def _factor(self, stiffness: Floats) -> bool:
         """Factor the Newton system, with as little added to the Hessian as makes it convex."""
-        self.stiffness = self._spread(self.z / self.distances)
-        top, give = self.stiffness[: self.size], 1 / self.stiffness[self.size :]
+        top, give = stiffness[: self.size], 1 / stiffness[self.size :]
         bottom, added, last = give[: self.count] + give[self.count :], 0.0, self.regularisation
         first, growth = (max(last / 3, 1e-12), 8) if last else (1e-4, 100)
         while not self.problem.factor(top + added, bottom):
@@ -168,37 +171,41 @@ class InteriorPoint(Stateful):
         self.regularisation = added or last
         return True
 
-    def _newton(self, stationarity: Floats, residual: Floats) -> _Step:
+    def _newton(self, stationarity: Floats, stiffness: Floats, residual: Floats) -> _Step:
         """The Newton step, with the slacks eliminated from the system, as far as it may go."""
-        size, count, stiffness = self.size, self.count, self.stiffness[self.size :]
-        free = -stationarity[size:] / stiffness
-        dx, dy = self.problem.solve(-stationarity[:size], free[count:] - free[:count] - residual)
-        direction = np.concatenate([dx, free - np.concatenate([dy, -dy]) / stiffness])
-        moves = self.signs * direction[self.bounded]
-        return _Step(direction, dy, moves, self._reach(self.distances, moves))
+        size, count = self.size, self.count
+        free = stationarity[size:] / stiffness[size:]
+        dx, dy = self.problem.solve(-stationarity[:size], free[:count] - free[count:] - residual)
+        direction, moves = np.empty(len(stiffness)), np.empty(len(self.z))
+        given = self.bounds, self.distances, self.barrier, stationarity, stiffness
+        return _Step(direction, dy, moves, arithmetic.expand(*given, dx, dy, direction, moves))
 
     def _search_line(
-        self, step: _Step, slope: float, stationarity: Floats, residual: Floats
+        self, here: _Standing, step: _Step, slope: float, newton: Callable[[Floats], _Step]
     ) -> bool:
         """Move to a point that the filter accepts: one with less violation or a lower merit."""
-        here = self._standing(self.x, self.distances, self.cost, residual)
-        trial, length, corrections = step, step.length, 2 * bool(self.count)
+        trial, length, residual, corrections = (
+            step,
+            step.length,
+            here.residual,
+            2 * bool(self.count),
+        )
         for _ in range(30):
             x = self.x + trial.length * trial.direction[: self.size]
             distances = self.distances + trial.length * trial.moves
             cost, rows = self.problem.evaluate(x)
-            there = self._standing(x, distances, cost, left := self._residual(rows, distances))
+            there = self._standing(x, distances, cost, rows)
             # Where the constraints are nearly met, only a fall in the merit will do.
             descending = here.violation < 1e-8 * self.most_violation and slope < 0
             descending = descending and length * min(-slope, 1e100) ** 2.3 > here.violation**1.1
             if self._accepts(here, there, length * slope if descending else None):
-                self._move(trial)
+                self._move(trial, crawling=length < 0.01 * step.length)
                 self.x, self.distances, self.cost, self.rows = x, distances, cost, rows
                 return True
             if corrections and here.violation <= there.violation < math.inf:
                 # A second-order correction follows the constraints' curvature.
-                residual, corrections = trial.length * residual + left, corrections - 1
-                trial = self._newton(stationarity, residual)
+                residual, corrections = trial.length * residual + there.residual, corrections - 1
+                trial = newton(residual)
             else:
                 length, corrections = length / 2, 0
                 trial = step._replace(length=length)
@@ -221,18 +228,13 @@ class InteriorPoint(Stateful):
             self.filter.append([less_violation, here.merit])
         return good
 
-    def _reach(self, positive: Floats, change: Floats) -> float:
-        """The longest step, up to 1, that keeps a share of each of `positive`."""
-        share = max(0.99, 1 - self.barrier)
-        return float(share / max(-(change / positive).min(initial=0), share))
-
-    def _move(self, step: _Step) -> None:
-        """Update the multipliers, and keep each within reach of the central path."""
-        dz = (self.barrier - self.z * step.moves) / self.distances - self.z
-        centred = self.barrier / (self.distances + step.length * step.moves)
-        z = self.z + self._reach(self.z, dz) * dz
-        self.z = np.minimum(np.maximum(z, 1e-10 * centred), 1e10 * centred)
+    def _move(self, step: _Step, crawling: bool) -> None:
+        """Update the multipliers. A filter that keeps the steps tiny is forgotten."""
+        arithmetic.move_multipliers(self.distances, step.moves, step.length, self.barrier, self.z)
         self.y = np.minimum(np.maximum(self.y + step.length * step.dy, -self.price), self.price)
+        self.crawls = self.crawls + 1 if crawling else 0
+        if self.crawls == _MOST_CRAWLS:
+            self.filter, self.crawls = [], 0
 
     def _restore(self) -> None:
         """Give the slacks the best values that meet the constraints, and forget the filter."""

@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from swarm.arrays import Bools, Floats
-from swarm.numerics.vectors import add_up
+from swarm.arrays import Bools, Floats, Ints
+from swarm.numerics.kernel import inline, kernel
+from swarm.numerics.vectors import fill
 from swarm.search.nonlinear_program import NonlinearProgram
 from swarm.state import Stateful
 
@@ -56,7 +57,7 @@ class ScaledProgram(Stateful):
         sizes = np.fmax(largest, 1e-3 * levels)
         self.scales = self.kept / np.where(sizes > 1e-290, sizes, 1.0)
         self.equal = program.equal[self.kept]
-        self.entries, self.curvatures = slopes, np.empty(0)
+        self.entries, self.curvatures, self.held = slopes, np.empty(0), 1.0 * ~moving
 
     def _units(self, point: Floats) -> Floats:
         low, high = self.program.limits
@@ -74,8 +75,8 @@ class ScaledProgram(Stateful):
         return float(np.maximum(ratios, 1 / ratios).max(initial=1))
 
     def point(self, x: Floats) -> Floats:
-        low, high = self.program.limits
-        point: Floats = np.minimum(np.maximum(self.origin + self.units * x, low), high)
+        point = np.empty(len(x))
+        _place(self.origin, self.units, x, self.program.limits, point)
         return point
 
     def raw_rows(self, x: Floats) -> Floats:
@@ -94,24 +95,21 @@ class ScaledProgram(Stateful):
         weights[self.kept] += y * self.scales[self.kept]
         return weights
 
-    def linearise(self, x: Floats, y: Floats) -> Floats:
-        """Take the derivatives at `x` for the methods below, and give the cost's gradient."""
+    def linearise(self, x: Floats, y: Floats, gradient: Floats, stationarity: Floats) -> None:
+        """Take the derivatives at `x` for the methods below. The gradients of the cost and of the
+        Lagrangian go into the start of the last two arguments."""
         jacobian, hessian, point = self.program.jacobian, self.program.hessian, self.point(x)
-        entries = _finite(jacobian(point) * self.units[jacobian.columns])
-        self.entries = entries * self.scales[jacobian.rows]
-        units = self.units[hessian.rows] * self.units[hessian.columns]
-        self.curvatures = _finite(hessian(point, self.multipliers(y)) * units)
-        return add_up(jacobian.columns, entries * self.weights[jacobian.rows], len(x))
-
-    def transposed(self, y: Floats) -> Floats:
-        """The constraints' Jacobian, transposed, times `y`."""
-        jacobian = self.program.jacobian
-        terms = self.entries * self._padded(y, 0)[jacobian.rows]
-        return add_up(jacobian.columns, terms, len(self.units))
+        multipliers = self.multipliers(y)
+        self.entries, self.curvatures = jacobian(point), hessian(point, multipliers).copy()
+        _scale(
+            jacobian.rows, jacobian.columns, self.entries, hessian.rows, hessian.columns,
+            self.curvatures, self.units, self.scales, self.weights, multipliers, gradient,
+            stationarity,
+        )  # fmt: skip
 
     def factor(self, top: Floats, bottom: Floats) -> bool:
-        top, bottom = top + (self.units == 0), self._padded(np.maximum(bottom, 1e-14), 1)
-        return self.program.system.factor(self.curvatures, self.entries, top, bottom)
+        bottom = self._padded(np.maximum(bottom, 1e-14), 1)
+        return self.program.system.factor(self.curvatures, self.entries, top + self.held, bottom)
 
     def solve(self, top: Floats, bottom: Floats) -> tuple[Floats, Floats]:
         solution = self.program.system.solve(np.concatenate([top, self._padded(bottom, 0)]))
@@ -123,5 +121,31 @@ class ScaledProgram(Stateful):
         return by_row
 
 
-def _finite(values: Floats) -> Floats:
-    return values if math.isfinite(values.sum()) else np.where(np.isfinite(values), values, 0.0)
+@kernel
+def _place(origin: Floats, units: Floats, x: Floats, limits: Floats, point: Floats) -> None:
+    for j in range(len(x)):
+        point[j] = min(max(origin[j] + units[j] * x[j], limits[0, j]), limits[1, j])
+
+
+@kernel
+def _scale(
+    rows: Ints, columns: Ints, entries: Floats, firsts: Ints, seconds: Ints, curvatures: Floats,
+    units: Floats, scales: Floats, weights: Floats, multipliers: Floats, gradient: Floats,
+    stationarity: Floats,
+) -> None:  # fmt: skip
+    """Put the Jacobian's `entries` and the Hessian's `curvatures` in units, with 0 for any that is
+    not finite, and add up the two gradients."""
+    fill(0.0, gradient)
+    fill(0.0, stationarity)
+    for k in range(len(entries)):
+        slope = _finite(entries[k] * units[columns[k]])
+        entries[k] = slope * scales[rows[k]]
+        gradient[columns[k]] += slope * weights[rows[k]]
+        stationarity[columns[k]] += slope * multipliers[rows[k]]
+    for k in range(len(curvatures)):
+        curvatures[k] = _finite(curvatures[k] * (units[firsts[k]] * units[seconds[k]]))
+
+
+@inline
+def _finite(value: float) -> float:
+    return value if abs(value) < math.inf else 0.0
