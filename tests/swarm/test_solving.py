@@ -67,8 +67,8 @@ def test_a_front_is_a_quadratic_programmes_at_each_return():
     job = spec("w@(S@w)", {"w": UNIT | {"size": 8}}, "sum(w) == 1", S=risks, m=means)
     front = solve(job, objective=[job["objective"], {"maximize": "m@w"}]).tables["pareto"]
     variances, returns = front["objective_1"], front["objective_2"]
-    right = [least_variance(risks, means, wanted) for wanted in returns[:-1:12]]
-    np.testing.assert_allclose(variances[:-1:12], right, rtol=1e-5)
+    right = [least_variance(risks, means, wanted) for wanted in returns[:-1:4]]
+    np.testing.assert_allclose(variances[:-1:4], right, rtol=1e-5)
     ends = least_variance(risks, means, 0), means.max()
     assert (variances[0], returns[-1]) == pytest.approx(ends, rel=1e-5)
 

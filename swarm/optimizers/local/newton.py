@@ -100,8 +100,12 @@ class Newton(Run):
             return last
         points = np.column_stack([*self._neater(), last])
         self.method.problem.evaluations += points.shape[1]
-        costs = self.goal[0] @ np.atleast_2d(objective.signs[:, None] * objective.function(points))
+        each = np.atleast_2d(objective.signs[:, None] * objective.function(points))
+        costs, ceilings = self.goal[0] @ each, self.goal[1][:, None]
         good = np.isfinite(costs) & (costs <= costs[-1] + 1e-12 * abs(costs[-1]))
+        # One that rounding lifts past a ceiling would not dominate the point that it refines.
+        if (below := good & (each <= ceilings + 1e-14 * abs(ceilings)).all(axis=0)).any():
+            good = below
         if objective.constraints:
             exact = objective.constraints.violation(points) == 0
             if (good & exact).any():
