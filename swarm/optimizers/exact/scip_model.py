@@ -23,6 +23,10 @@ class ScipModel:
         model, space = self.model, program.space
         model.hideOutput()
         model.setParams({"misc/catchctrlc": False, "limits/gap": gap, "limits/memory": 2000})
+        # SCIP would ask SoPlex for more digits than it has, and SoPlex would say so on stderr.
+        model.setParams(
+            {"constraints/nonlinear/tightenlpfeastol": False, "propagating/obbt/dualfeastol": 1e-7}
+        )
         if light:
             model.setHeuristics(PY_SCIP_PARAMSETTING.OFF)
             model.setParam("propagating/obbt/freq", -1)
