@@ -19,7 +19,7 @@ from swarm.fitting.penalties import Function
 from swarm.fitting.runner import Runner
 from swarm.fitting.ties import Ties
 from swarm.fitting.uncertainty import Optimum, Uncertainty
-from swarm.numerics import differences
+from swarm.numerics import differences, linear_algebra
 from swarm.optimizers.local.damped_step import Coordinates
 from swarm.search.loop import Stop
 from swarm.search.space import Space
@@ -51,7 +51,7 @@ class _Curved(LeastSquares):
             np.array([by.lower, by.upper])[:, : len(self.best)],
         )
         for point, cost, factor in zip(points, costs, factors, strict=True):
-            if len(slopes) and math.isfinite(cost):
+            if len(slopes) and known.any() and math.isfinite(cost):
                 stretch = np.where(
                     (by.power[slopes] == 0) & known, self.best[slopes] / point[slopes], 1
                 )
@@ -59,7 +59,7 @@ class _Curved(LeastSquares):
                 steps = np.zeros(len(point))
                 steps[slopes[known]] = self.probe / np.linalg.norm(triangle[:, known], axis=0)
                 gradient = differences.jacobian(self._batch, point, steps, box)[0, slopes[known]]
-                factor[known, -1] = np.linalg.solve(
+                factor[known, -1] = linear_algebra.forward(
                     triangle[known][:, known].T, np.nan_to_num(gradient)
                 )
         return costs, factors
@@ -81,7 +81,9 @@ def uncertainty_of(
     """`cost` is minus the log likelihood. `hessian` has zeros for what could not be measured."""
     columns, known = np.flatnonzero(space.adjustable), hessian.any(axis=0)
     triangle = np.zeros(hessian.shape)
-    triangle[np.ix_(known, known)] = np.linalg.cholesky(hessian[np.ix_(known, known)]).T
+    if (root := linear_algebra.factor(hessian + np.diag(1.0 * ~known), 0.0)) is not None:
+        triangle = root.T * known
+    known = triangle.any(axis=0)
     lower, upper = space.limits.copy()
     # The size of a variable at a bound of 0 shows only in its other bound.
     usual = np.maximum(abs(best), np.where(known, 0, np.minimum((upper - lower) / 100, 1)))

@@ -9,6 +9,7 @@ import math
 import numpy as np
 
 from swarm.arrays import Bools, Floats
+from swarm.numerics import linear_algebra
 from swarm.numerics.differences import Differences
 from swarm.optimizers.base import Run, Task, Terms
 
@@ -157,16 +158,16 @@ def _quadratic_programme(
     As a least-distance problem (Lawson and Hanson 1974, chapter 23), over a growing set of the
     constraints that would otherwise be broken.
     """
-    from scipy.linalg import solve_triangular
     from scipy.optimize import nnls
 
-    factor = np.linalg.cholesky(hessian)
-    step = free = -solve_triangular(factor.T, solve_triangular(factor, slope, lower=True))
+    if (lower := linear_algebra.factor(hessian, 0.0)) is None:
+        return None
+    step = free = -linear_algebra.solve(lower, slope)
     excess, multipliers = rows @ free - room, np.zeros(len(rows))
     working = np.zeros(len(rows), bool)
     while (broken := (rows @ step > room + 0.1 * _MARGIN) & ~working).any():
         working |= broken
-        normals = solve_triangular(factor, rows[working].T, lower=True)
+        normals = linear_algebra.forward(lower, rows[working].T)
         if not (norms := np.linalg.norm(normals, axis=0)).all():
             return None
         scale = (excess[working] / norms).max()
@@ -176,5 +177,5 @@ def _quadratic_programme(
         if slack < 1e-10:
             return None
         multipliers[working] = weights * scale / slack / norms
-        step = free - solve_triangular(factor.T, normals @ multipliers[working])
+        step = free - linear_algebra.solve(lower, multipliers[working] @ rows[working])
     return step, multipliers
