@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from time import perf_counter
 from typing import Any, TypedDict
 
 import numpy as np
@@ -11,6 +10,7 @@ import numpy as np
 from swarm import state
 from swarm.driver import Progress
 from swarm.errors import InputError, unknown
+from swarm.numerics.kernel import clock
 from workers.kinds.base import Context, EarlierJob, Metric, Outcome, Spec
 from workers.limits import Limits
 from workers.tables.table import Dataset, Table
@@ -34,7 +34,7 @@ def run_seeds(spec: Spec, seeds: Sequence[int], metric: Metric, context: Context
     records: list[Record] = saved.get("records", [])
     checkpoint, seconds = bytes(saved.get("run", b"")), saved.get("seconds", 0.0)
     for seed in seeds[len(records) :]:
-        run = _Run(context, records, len(seeds), checkpoint or None, perf_counter() - seconds)
+        run = _Run(context, records, len(seeds), checkpoint or None, clock() - seconds)
         if not run.proceed(Progress(), lambda: checkpoint):  # noqa: B023
             break
         try:
@@ -68,7 +68,7 @@ class _Run:
 
     @property
     def seconds(self) -> float:
-        return perf_counter() - self.began
+        return clock() - self.began
 
     def table(self, dataset: Dataset) -> Table:
         return self.part.table(dataset)

@@ -13,6 +13,7 @@ import numpy as np
 from swarm import state
 from swarm.arrays import Floats
 from swarm.driver import Progress, poll, timed_progress
+from swarm.numerics.kernel import clock
 from swarm.search.loop import Search
 from swarm.search.objective import Objective
 from swarm.state import Stateful
@@ -36,14 +37,14 @@ def evaluate_part(objective: Objective, index: int, context: Context) -> bytes:
     """The results of one part's points, up to the deadline, and the seconds that they took."""
     if context.shared is None or not context.proceed(Progress(), bytes):
         return b""
-    shared, began = state.loads(context.shared), time.perf_counter()
+    shared, began = state.loads(context.shared), clock()
     values, results = shared.batches[index], list[Floats]()
     at_once = getattr(objective.function, "batch", True)
     for points in np.array_split(values, 1 if at_once else values.shape[1], axis=1):
         if time.time() > shared.deadline and (index or results):  # a search needs one result
             break
         results.append(objective.function(points))
-    return state.dumps([np.hstack(results), time.perf_counter() - began]) if results else b""
+    return state.dumps([np.hstack(results), clock() - began]) if results else b""
 
 
 def advance(search: Search, parts: list[bytes | None], context: Context) -> NextRound | None:
@@ -54,7 +55,7 @@ def advance(search: Search, parts: list[bytes | None], context: Context) -> Next
     elif context.shared:
         pace = _tell(search, state.loads(context.shared), parts)
     while poll(search, context, search.stop.seconds):
-        values, began = search.ask(), time.perf_counter()
+        values, began = search.ask(), clock()
         count = values.shape[1]
         if pace * count > 2 * _PART_SECONDS:
             shares = int(min(pace * count / _PART_SECONDS, count, _MOST_PARTS))
@@ -65,7 +66,7 @@ def advance(search: Search, parts: list[bytes | None], context: Context) -> Next
                 state.dumps(saved), shares, timed_progress(search, search.stop.seconds)
             )
         search.tell(search.objective.function(values))
-        search.seconds += (seconds := time.perf_counter() - began)
+        search.seconds += (seconds := clock() - began)
         pace = seconds / count
     return None
 
