@@ -9,6 +9,9 @@ from swarm.benchmarks import BENCHMARKS
 from swarm.numerics.random import Random
 from swarm.optimizers.auto.decomposition import Grouping
 from swarm.optimizers.base import Task
+from workers.kinds import parse_spec
+from workers.kinds.local import Local
+from workers.kinds.optimize.run import search_of
 
 
 def benchmark(name, **fields):
@@ -59,6 +62,23 @@ def test_a_thousand_variables_and_two_hundred_evaluations():
     small = solve(benchmark("schwefel-1.2", dimensions=6, shift=True), stop={"evaluations": 200})
     assert large.result.value < 0.1  # from about 20,000
     assert small.result.value < 1e-6
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_formula_whose_parts_add_up_is_solved_a_part_at_a_time(seed):
+    found = swarm.minimize("sum(x^4 - 16*x^2 + 5*x)", [(-5, 5)] * 25, evaluations=8000, seed=seed)
+    np.testing.assert_allclose(found.x, np.roots([4, 0, -32, 5]).min(), rtol=1e-6)
+
+
+def test_a_budget_of_evaluations_also_limits_the_work_that_it_does_not_count():
+    formula = "sum(tanh(x[1:] - x[:-1] - 0.3)^2) + mean(abs(x))"
+    variables = {"x": {"low": -9, "high": 9, "size": 25}}
+    spec = {"kind": "optimize", "objective": {"minimize": formula}, "variables": variables}
+    spec = parse_spec(spec | {"stop": {"evaluations": 30_000}, "seed": 0}).resolve(Local())
+    search = search_of(spec, Local()).run()
+    tallies = search.optimizer.tallies
+    assert search.incumbent.evaluations == 30_000
+    assert sum(tallies[name].work for name in ("engine", "restart", "hop")) < 1e5
 
 
 def test_groups_are_the_variables_that_interact():

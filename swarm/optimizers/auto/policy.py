@@ -21,6 +21,8 @@ _MOST_NUMBERS = 2e9  # with no budget: some ten seconds' worth
 _MOST_WORK = 2e7
 _MANY_VARIABLES = 100
 _SWARMS = ("cma", "evolve", "nearby", "sweep", "divide")
+_SOLVERS = ("engine", "restart", "hop")
+_LEAST_SOLVING = 3e4
 
 
 @dataclass
@@ -71,8 +73,7 @@ def _smooth(task: Task) -> bool:
 
 
 def _large_and_smooth(task: Task) -> bool:
-    curved = bool(task.program and task.program.degree > 1)
-    return curved and _smooth(task) and task.dimensions >= _MANY_VARIABLES
+    return _curved_and_real(task) and _smooth(task) and task.dimensions >= _MANY_VARIABLES
 
 
 def swarm_price(task: Task) -> float:
@@ -94,38 +95,66 @@ def longest_turn(task: Task, work: float) -> float:
     return max(work, 1e5) / swarm_price(task)
 
 
+def _only_bounds(task: Task) -> bool:
+    return not (task.constraints or task.grain.any())
+
+
+def _engine_share(task: Task, tallies: Mapping[str, Tally]) -> float:
+    """SCIP's share follows its prospects. Where it is not the only method that suits, it waits
+    until the others have done as much work as its first node takes."""
+    if not task.program or tallies["engine"].retired:
+        return 0
+    agreed, given = opinions(tallies)
+    if _orderings_alone(task):
+        prospects = 1 / 20
+    elif task.program.degree <= 1:
+        prospects = 8
+    else:  # with only bounds it rarely beats a swarm, and with agreement only a proof is lacking
+        prospects = 2 / max(task.dimensions, FEW_VARIABLES) if _only_bounds(task) else 1
+        prospects /= 2 if agreed >= max(QUORUM, 0.75 * given) else 1
+    work = sum(tally.work for tally in tallies.values())
+    waiting = _curved_and_real(task) and work < _first_node(task)
+    return 0 if waiting else prospects * STRATEGIES["engine"].weight
+
+
+def _first_node(task: Task) -> float:
+    return 60.0 * task.dimensions**2
+
+
+def _curved_and_real(task: Task) -> bool:
+    return bool(task.program and task.program.degree > 1 and not task.grain.any())
+
+
+def affordable(task: Task, tallies: Mapping[str, Tally], name: str, cost: float) -> bool:
+    """A budget of evaluations counts little or none of the work of Newton's method and of SCIP.
+    So wherever a swarm can stand in, they get about as much work as the budget is worth to it."""
+    if not (task.evaluations and name in _SOLVERS and _curved_and_real(task)) or cost >= INFEASIBLE:
+        return True
+    worth = task.evaluations * swarm_price(task) * (0.25 if _only_bounds(task) else 2)
+    spent = sum(tallies[solver].work for solver in _SOLVERS)
+    return spent + _first_node(task) * (name == "engine") < worth + _LEAST_SOLVING
+
+
 def weights(task: Task, tallies: Mapping[str, Tally], leader: str) -> dict[str, float]:
     shares = {name: 0 if tallies[name].retired else STRATEGIES[name].weight for name in STRATEGIES}
+    shares["engine"] = _engine_share(task, tallies)
     if _orderings_alone(task):
         usual = 1 / 50 if shares["tours"] else 1
-        return {
+        return {name: shares[name] for name in ("tours", "engine")} | {
             "anneal": usual,
             "reheat": usual / 2,
-            "tours": shares["tours"],
-            "engine": shares["engine"] / 20,
         }
     if task.objective and task.objective.space.permutations:
         shares["anneal"] = shares["reheat"] = 10
     cma, restart = tallies["cma"], tallies["restart"]
     # Where plain restarts match CMA-ES, no population has a trend to follow between the basins.
     trendless = cma.turns and restart.cost <= cma.cost + 1e-9 * abs(cma.cost)
-    if task.program and task.program.constrained and task.program.smooth:
+    if task.program and task.constraints and task.program.smooth:
         equalities = bool(task.constraints and task.constraints.equalities)
         shares |= {name: shares[name] / (20 if equalities else 4) for name in _SWARMS}
         shares["restart"], shares["hop"] = 4, 4
     elif trendless:
         shares["restart"] *= 8
-    agreed, given = opinions(tallies)
-    if task.program and task.program.degree <= 1:
-        shares["engine"] *= 8
-    elif agreed >= max(QUORUM, 0.75 * given):
-        shares["engine"] /= 2  # the answer is probably known, and only its proof is lacking
-    if _large_and_smooth(task) and restart.turns < 4 * QUORUM:
-        shares["engine"] = 0  # its first node alone costs more than these descents
-    if task.program and not (task.program.constrained or task.grain.any()):
-        # With only bounds, SCIP rarely beats a swarm, and takes seconds that no evaluation counts.
-        most = FEW_VARIABLES if task.evaluations else _MANY_VARIABLES
-        shares["engine"] *= 0.25 * (task.dimensions <= most)
     if cma.turns >= 2 and not (tallies["evolve"].turns or trendless or task.program):
         # One early trial, just before the next CMA-ES, since it solves what that never will.
         rival = shares["cma"] * (4 if leader == "cma" else 1)

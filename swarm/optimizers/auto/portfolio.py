@@ -13,6 +13,7 @@ import numpy as np
 
 from swarm.arrays import Floats, Ints
 from swarm.optimizers.auto import policy
+from swarm.optimizers.auto.coordinate_search import Sweep
 from swarm.optimizers.auto.decomposition import Grouping
 from swarm.optimizers.auto.policy import Tally
 from swarm.optimizers.auto.proof import Proof
@@ -109,6 +110,8 @@ class Auto(Optimizer):
 
     def _begin(self, left: float) -> Turn:
         for name in self._candidates():
+            if not policy.affordable(self.task, self.tallies, name, self.cost):
+                continue
             tally = self.tallies[name]
             now = Situation(
                 self.task, self.random.spawn(), self.best, self.cost, self.polished,
@@ -155,6 +158,8 @@ class Auto(Optimizer):
         if better:
             self.best, self.cost = turn.best, turn.cost
         self._follow_up(turn)
+        if turn.name == "restart" and not alike:
+            self._look_for_parts()
         self.reason = self._reason()
         self.finished = self.reason is not None
 
@@ -164,6 +169,8 @@ class Auto(Optimizer):
         self.found = run.values[:, 0].copy() if run.values is not None and run.values.size else None
         if run.proved and turn.cost < INVALID:
             self.proof.own_bound = turn.cost if turn.cost < INFEASIBLE else math.inf
+        if turn.name == "probe" and isinstance(run, Sweep) and self.task.program:
+            self.agenda += ["group"] * (not run.separable)
         if isinstance(run, Grouping):
             self.groups = run.groups()
             self.agenda += ["divide"] * len(self.groups)
@@ -178,6 +185,11 @@ class Auto(Optimizer):
                 self.agenda.insert(0, "polish")
         if turn.name == "descend" and self.tallies[turn.name].turns == 1 and not run.finished:
             self.kept["descend"], self.agenda = run, [*self.agenda, "cma", "descend"]
+
+    def _look_for_parts(self) -> None:
+        """Descents that disagree show many minima. If the cost is a sum of parts, each has few."""
+        if not (self.task.constraints or self.tallies["probe"].turns or "probe" in self.agenda):
+            self.agenda.insert(int(self.agenda[:1] == ["descend"]), "probe")
 
     def _alike(self, turn: Turn) -> bool:
         """Whether a turn has ended at the best cost or the best point, but for rounding."""

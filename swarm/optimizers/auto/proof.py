@@ -3,7 +3,6 @@
 import math
 
 from swarm.optimizers.exact.engine import Engine
-from swarm.optimizers.exact.size import trustworthy
 from swarm.search.incumbent import INFEASIBLE
 from swarm.search.nonlinear_program import NonlinearProgram
 from swarm.state import Stateful
@@ -22,7 +21,7 @@ class Proof(Stateful):
     def note(self, engine: Engine) -> None:
         self.engine_bound = math.inf if engine.status == "infeasible" else engine.bound
         self.engine_tolerance, self.exhausted = 1e-5 * engine.unit, engine.exhausted
-        self.trusted = engine.status != "inexpressible" and trustworthy(engine.program)
+        self.trusted = engine.status != "inexpressible" and engine.trustworthy
 
     def bound(self, cost: float) -> float:
         """The greatest bound that a point of this cost does not refute."""

@@ -17,6 +17,7 @@ import numpy as np
 from swarm.arrays import Floats
 from swarm.numerics.kernel import clock
 from swarm.optimizers.base import Run
+from swarm.optimizers.exact.size import trustworthy
 from swarm.search.nonlinear_program import NonlinearProgram
 from swarm.state import Stateful, Transient
 
@@ -40,6 +41,7 @@ class Engine(Run):
 
     def __init__(self, program: NonlinearProgram, unit: float, gap: float, light: bool) -> None:
         self.program, self.unit, self.gap, self.light = program, unit, gap, light
+        self.trustworthy = trustworthy(program)
         self.rounds: list[Round] = []
         self.status, self.bound, self.nodes, self.work = "", -math.inf, 0, 0.0
         self.primal, self.gained = 1e20, False
@@ -58,7 +60,8 @@ class Engine(Run):
 
     def extend(self, work: float, offer: Floats | None, seconds: float) -> None:
         """Plan a round of about this much `work`, which must end within `seconds`."""
-        more = work / (self.work / self.nodes if self.nodes else 500)
+        first = 500 if self.light or self.program.degree <= 1 else 5_000  # a node's, until known
+        more = work / (self.work / self.nodes if self.nodes else first)
         self.rounds.append(Round(self.nodes + math.ceil(more), offer, seconds))
         self.finished = False
 
