@@ -94,6 +94,8 @@ class Figure:
     """Panels stand side by side only if each gets this many pixels."""
     series: Sequence[str] = ()
     """Series that get the first colours, in this order, so that other figures can match."""
+    legend: str = ""
+    """What the series are values of, such as a column of groups."""
 
 
 def _column(name: str, values: ArrayLike) -> NDArray[Any]:

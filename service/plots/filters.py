@@ -105,7 +105,14 @@ def ess(*subjects: Subject) -> Figure:
         for table in [subject.table("estimates")]
     ]
     note = "Where it falls to a handful, few particles explain the reading."
-    return Figure([Panel(Axis(across), Axis("effective particles", "auto"), layers)], note)
+    # From 1, so that a harmless ripple does not fill the plot.
+    particles = Axis("effective particles", "log", domain=(1, 1))
+    return Figure([Panel(Axis(across), particles, layers)], note)
+
+
+def has_varying_ess(subject: Subject) -> bool:
+    """A fit does not say that its filter was exact, but then every row has the same size."""
+    return "best" not in subject.result or bool(np.ptp(subject.table("estimates")["ess"]))
 
 
 def _one_run(subject: Subject, label: str) -> list[Layer]:

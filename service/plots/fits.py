@@ -38,6 +38,7 @@ class _Readings:
         shown = max(_MOST_PANELS // len(targets), _MOST_OVERLAID)
         self.omitted = max(len(labels) - shown, 0) * len(targets)
         self.overlaid = len(labels) <= _MOST_OVERLAID
+        self.legend = self.group if self.overlaid and len(labels) > 1 else ""
         self.parts = []
         for group, members in labels[:shown]:
             for target, cells in targets:
@@ -132,7 +133,7 @@ def fit(subject: Subject) -> Figure:
     note = (
         "The band holds the true curve with 95 % confidence. Single readings scatter more widely."
     )
-    return Figure(panels, note if banded else "", readings.omitted)
+    return Figure(panels, note if banded else "", readings.omitted, legend=readings.legend)
 
 
 def residuals(subject: Subject) -> Figure:
@@ -148,7 +149,7 @@ def residuals(subject: Subject) -> Figure:
             )
         panels.append(Panel(readings.axis(along), Axis(f"residual of {target}"), layers, title))
     note = "Observed less fitted. A pattern means that the formula misses something."
-    return Figure(panels, note, readings.omitted)
+    return Figure(panels, note, readings.omitted, legend=readings.legend)
 
 
 def is_complex(subject: Subject) -> bool:

@@ -13,6 +13,8 @@ from workers.tables.table import Table
 Json = dict[str, Any]
 
 _PADDING = 8
+_DATE_FORMATS = {"seconds": "%H:%M:%S", "minutes": "%H:%M", "hours": "%H:%M"}
+_DATE_FORMATS |= {"date": "%b %-d", "week": "%b %-d", "month": "%b", "quarter": "%b"}
 
 
 class Scale:
@@ -96,6 +98,7 @@ class Scale:
         if self.dated:
             # No domain: for dates it is an expression, which the browser's interpreter misreads.
             scale |= {"type": "utc"}
+            axis["format"] = _DATE_FORMATS
             return {"type": "temporal", "scale": scale, "axis": axis}
         if self._log:
             low = self._floor or low
@@ -116,8 +119,8 @@ class Scale:
                 margin = size / 20 if size > 1e-290 else 1
                 low, high = low - margin, high + margin
             if not 1e-3 <= max(abs(low), abs(high)) < 1e7:
-                axis["format"] = "~e"
+                axis["labelExpr"] = 'datum.value ? format(datum.value, ".12~e") : "0"'
             elif (values == np.round(values)).all() and high - low >= 1:
-                axis["tickMinStep"] = 1
+                axis["tickCount"] = min(ticks, int(high - low))
             scale |= {"domain": [low, high], "zero": False}
         return {"type": "quantitative", "scale": scale, "axis": axis}

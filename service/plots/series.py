@@ -57,7 +57,7 @@ def forecast(subject: Subject) -> Figure:
         panels.append(Panel(along, _axis(subject, name), layers))
     tested, lead = int(table["test"].sum()), subject.get("spec.objective.horizon") or 1
     note = (
-        f"The last {len(x):,} rows, each predicted from {lead:,} before it; "
+        f"The last {len(x):,} rows, with predictions {lead:,} ahead; "
         f"{'all' if tested == len(x) else tested} are test rows."
     ) + " The forecast has its 95 % interval." * (f"{names[0]}_low" in ahead)
     return Figure(panels, note, len(names[_MOST_SERIES:]), aspect=0.3, narrowest=900)

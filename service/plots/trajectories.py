@@ -44,7 +44,8 @@ def trajectories(subject: Subject) -> Figure:
             layers.append(Layer("threads", x, y, label, colour, thread=places.repeat(len(rows))))
         panels.append(Panel(Axis(time), Axis(name), layers))
     note = f"The first {_MOST_GROUPS} groups are shown." * (len(runs) > _MOST_GROUPS)
-    return Figure(panels, note, max(len(elements) - _MOST_STATES, 0), aspect=0.5)
+    omitted = max(len(elements) - _MOST_STATES, 0)
+    return Figure(panels, note, omitted, aspect=0.5, legend=group or "")
 
 
 def _readings(

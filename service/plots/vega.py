@@ -35,7 +35,7 @@ _MARKS: dict[Mark, Json] = {
     "cells": {"type": "rect", "cornerRadius": 3},
     "heat": {"type": "rect", "x2Offset": 0.6, "y2Offset": -0.6},  # Overlaps hide the seams.
 }
-_WIDEST_ENTRY = 400
+_WIDEST_ENTRY, _LONGEST_LEGEND_TITLE = 400, 14
 _CONFIG = {
     "font": "system-ui, Helvetica, Arial, sans-serif",
     "view": {"stroke": None},
@@ -56,7 +56,10 @@ _CONFIG = {
     },
     "legend": {
         "orient": "top",
-        "title": None,
+        "titleOrient": "left",
+        "titleColor": "#6b7280",
+        "titleFontSize": 12,
+        "titleFontWeight": "normal",
         "labelColor": INK,
         "labelFontSize": 12,
         "offset": 10,
@@ -126,10 +129,12 @@ def _colors(first: Iterable[str], layers: list[Layer]) -> dict[str, str]:
 
 def _color(colors: dict[str, str], figure: Figure, width: int) -> Json:
     entries = [min(LETTER_WIDTH * len(name), _WIDEST_ENTRY) + 28 for name in colors]
-    room = width - _NUMBERS_WIDTH
+    title = label(figure.legend)[:_LONGEST_LEGEND_TITLE]
+    room = width - _NUMBERS_WIDTH - LETTER_WIDTH * len(title)
     marks = {layer.mark for panel in figure.panels for layer in panel.layers if _in_legend(layer)}
     lines = all(_MARKS[mark]["type"] == "line" for mark in marks)
     legend = {
+        "title": title or None,
         "labelExpr": lookup(colors, "datum.value"),
         "columns": len(entries) if sum(entries) <= room else max(int(room // max(entries)), 1),
         "labelLimit": min(_WIDEST_ENTRY, room - 28),
@@ -201,7 +206,7 @@ def _layers(
     encoding = x.encoding(columns) | y.encoding(columns)
     if layer.mark == "heat":
         heat = {"field": "value", "type": "quantitative", "scale": _HEAT}
-        bar = {"type": "gradient", "title": label(layer.series), "titleColor": "#6b7280"}
+        bar = {"type": "gradient", "title": label(layer.series)}
         encoding["fill"] = heat | {"legend": bar}
     elif layer.series:
         encoding["color"] = color

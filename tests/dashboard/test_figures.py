@@ -172,3 +172,39 @@ def test_the_particle_histogram_goes_by_weight():
     job = subject(particles=cloud, estimates={})
     bars = plots.draw("particles", [job], 600)["concat"][0]["layer"][0]["data"]["values"]
     assert [bar["y2"] for bar in bars if bar["y2"]] == pytest.approx([90, 10])
+
+
+def filtered(ess, spec=None, result=None, **tables):
+    estimates = {"t": np.arange(1, 4), "level_mean": np.ones(3), "ess": np.array(ess)}
+    return subject(spec, result, estimates=estimates, **tables)
+
+
+def test_a_ripple_in_the_effective_sample_size_does_not_fill_its_plot():
+    labels = words(drawn(plots.draw("ess", [filtered([127.98, 127.99, 128])], 600)))
+    assert {"10", "100"} <= set(labels)
+    assert "ess" not in plots.offered([filtered([1e4] * 3, result={"best": {}})])
+
+
+@pytest.mark.parametrize(
+    ("sensor", "is_drawn"),
+    [("normal(level, 1)", True), ("student_t(4, level, 1)", True), ("normal(level^2, 1)", False)],
+)
+def test_readings_are_drawn_where_they_measure_the_state_itself(sensor, is_drawn):
+    spec = {"objective": {"observe": {"gauge": sensor}}}
+    job = filtered([9] * 3, spec, dataset={"gauge": np.ones(3)})
+    assert ("reading" in words(drawn(plots.draw("state", [job], 600)))) == is_drawn
+
+
+@pytest.mark.parametrize(
+    ("x", "expected", "unwanted"),
+    [
+        (np.array([0, 8e-10]), {"0", "4e-10"}, "0e+0"),
+        (np.array([1, 3]), {"1", "2", "3"}, "1.5"),
+        (np.array(["2025-03-01T13", "2025-03-02T01"], "M8[ms]"), {"18:00", "Mar 2"}, "06 PM"),
+    ],
+)
+def test_ticks_read_as_people_write_them(x, expected, unwanted):
+    panel = Panel(Axis(), Axis(), [Layer("line", x, [100, 200], "5")])
+    labels = set(words(drawn(chart(Figure([panel], legend="subject"), "", 600))))
+    assert expected | {"subject"} <= labels
+    assert unwanted not in labels

@@ -65,7 +65,11 @@ export async function editorPage({ query, signal }) {
     return applied.then(() => editing);
   }
 
-  const attach = ({ id }) => edit({ dataset: id });
+  function attach({ id }) {
+    choices.querySelector("[aria-current]")?.removeAttribute("aria-current");
+    return edit({ dataset: id });
+  }
+
   const run = runButton(draft, () => editing, signal);
   const form = specForm((control, value) => edit({ control, value }));
   const picture = sketch(signal);

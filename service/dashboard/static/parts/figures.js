@@ -56,8 +56,9 @@ export function figures(job) {
     ([path, value]) => typeof value === "number" && (value || !EFFORT.includes(path)),
   );
   // With no error bars χ² is only the sum of squares, and a number that was asked for is no news.
-  const { sd, clusters } = job.spec.objective;
+  const { sd, clusters, state } = job.spec.objective;
   const dull = [!sd && "chi_square", typeof clusters === "number" && "clusters"];
+  if (state) dull.push("value"); // A filter's fit shows its log likelihood instead.
   const telling = found.filter(([path]) => !dull.includes(path));
   return [...leader(result), ...telling.map(([path, value]) => figure(job, path, value))];
 }
