@@ -3060,6 +3060,7 @@ export interface components {
          *     - With several objectives, the table `pareto` takes the place of `best`. It has up to 200
          *       feasible points from the whole run, as `objective_1`, `objective_2` and so on, and then the
          *       variables.
+         *     - The table `fronts` has the objectives of the front as it stood after some `evaluations`.
          */
         OptimizeResult: {
             /**

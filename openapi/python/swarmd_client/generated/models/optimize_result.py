@@ -26,6 +26,7 @@ class OptimizeResult:
     - With several objectives, the table `pareto` takes the place of `best`. It has up to 200
       feasible points from the whole run, as `objective_1`, `objective_2` and so on, and then the
       variables.
+    - The table `fronts` has the objectives of the front as it stood after some `evaluations`.
 
         Attributes:
             best (OptimizeResultBest): The best point found, by variable.
