@@ -16,7 +16,7 @@ import typer
 
 import swarm
 from docs.tools.markdown import docstring, either, page, table
-from docs.tools.schemas import Schema, Sections, default
+from docs.tools.schemas import Schema, Sections, bounds, default
 from service import app, examples
 from service.cli import main
 from service.plots import PLOTS
@@ -53,6 +53,8 @@ def of_kind(kind: str) -> str:
     spec, result = KINDS[kind].__name__, KINDS[kind].Result.__name__
     shown = sections()
     guide = f"[The guide](../{GUIDES[kind]}.md) has examples." if kind in GUIDES else ""
+    if KINDS[kind].methods():
+        guide += " The [algorithms](algorithms.md) and their `params` have a page of their own."
     parts = [*shown.of(SCHEMAS[spec], "Spec"), *shown.of(SCHEMAS[result], "Result", "result")]
     return page(f"`{kind}` jobs", guide, *parts)
 
@@ -150,11 +152,13 @@ def http() -> str:
 
 def _parameters(operation: Schema) -> str:
     own = [one for one in operation.get("parameters", ()) if one["in"] != "path"]
-    return "<br>".join(
-        f"`{one['name']}`: {one['description']}"
-        + (f" The default is {usual}." if (usual := default(one["schema"])) else "")
-        for one in own
-    )
+    return "<br>".join(map(_parameter, own))
+
+
+def _parameter(parameter: Schema) -> str:
+    usual = default(parameter["schema"])
+    facts = ", ".join(filter(None, [bounds(parameter["schema"]), usual and f"by default {usual}"]))
+    return f"`{parameter['name']}`{f' ({facts})' * bool(facts)}: {parameter['description']}"
 
 
 def cli() -> str:
@@ -224,7 +228,7 @@ def settings() -> str:
         "`SWARMD_CACHE_DIR` is where compiled code is kept, by default in the user's cache folder.",
         "## Limits",
         "Give every process the same limits. A request that passes one is refused with status 422"
-        " and the limit's name, unless the table says otherwise.",
+        " and the limit's name in lower case, unless the table says otherwise.",
         _variables(Limits.model_json_schema(), "SWARMD_LIMITS_"),
     )
 

@@ -8,7 +8,7 @@ from docs.tools import markdown
 
 Schema = Mapping[str, Any]
 
-_WORDS = {"integer": "whole number", "string": "text", "boolean": "`true` or `false`"}
+_WORDS = {"integer": "whole number", "string": "text", "boolean": "`true`/`false`"}
 _BOUNDS = {"minimum": "≥", "exclusiveMinimum": ">", "maximum": "≤", "exclusiveMaximum": "<"}
 _HUGE = 1e12
 """A bound beyond this only keeps a number from overflowing."""
@@ -36,16 +36,17 @@ class Sections:
             yield from self._section(self._known[name], "###", heading, path, bool(answer))
 
     def fields(self, schema: Schema, path: str = "", is_answer: bool = False) -> list[list[str]]:
-        """The name, form, default and meaning of each."""
-        required = schema.get("required", ())
+        """The name, form, default and meaning of each. What a user must give comes first."""
+        required, fields = schema.get("required", ()), schema.get("properties", {})
+        order = fields if is_answer else sorted(fields, key=lambda name: name not in required)
         return [
             [
                 f"`{name}`",
-                self._form(field, f"{path}.{name}".lstrip(".")),
-                "" if is_answer else "required" if name in required else default(field),
-                field["description"],
+                self._form(fields[name], f"{path}.{name}".lstrip(".")),
+                "" if is_answer else "required" if name in required else default(fields[name]),
+                fields[name]["description"],
             ]
-            for name, field in schema.get("properties", {}).items()
+            for name in order
         ]
 
     def _section(
@@ -76,14 +77,11 @@ class Sections:
         if kind in ("array", "object"):
             held = field.get("items") or field.get("additionalProperties")
             inner = self._form(held, path) if isinstance(held, dict) else ""
+            most = field.get("maxItems") or field.get("maxProperties")
+            size = f" (at most {_number(most)})" if most else ""
             outer = "list of" if kind == "array" else "mapping from names to"
-            return f"{outer} {inner}" if inner.startswith("[") else outer.split()[0]
-        bounds = [
-            f"{sign} {_number(field[key])}"
-            for key, sign in _BOUNDS.items()
-            if abs(field.get(key, _HUGE)) < _HUGE
-        ]
-        return f"{_WORDS.get(kind, kind)} {' and '.join(bounds)}".strip()
+            return (f"{outer} {inner}" if inner.startswith("[") else outer.split()[0]) + size
+        return f"{_WORDS.get(kind, kind)} {bounds(field)}".strip()
 
     def _rank(self, option: Schema) -> tuple[bool, int]:
         """Puts the plainest of a field's forms first."""
@@ -103,6 +101,11 @@ class Sections:
         return self._links[name]
 
 
+def bounds(field: Schema) -> str:
+    given = [key for key in _BOUNDS if abs(field.get(key, _HUGE)) < _HUGE]
+    return " and ".join(f"{_BOUNDS[key]} {_number(field[key])}" for key in given)
+
+
 def default(field: Schema) -> str:
     value = field.get("default")
     if value in (None, ""):
@@ -117,4 +120,4 @@ def _name(field: Schema) -> str:
 
 
 def _number(value: float) -> str:
-    return f"{value:,.12g}" if abs(value) >= 1e5 else f"{value:g}"
+    return f"{value:,.12g}" if abs(value) >= 1e4 else f"{value:g}"

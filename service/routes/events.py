@@ -49,7 +49,9 @@ async def stream_events(
         int, Header(alias="Last-Event-ID", description="Send only events after this one.")
     ] = -1,
 ) -> Response:
-    """Follow a job. Each event holds its whole status, so a resumed stream misses nothing."""
+    """Follow a job, as server-sent events. Each `progress` event holds its whole status, so a
+    resumed stream misses nothing. The last event, `end`, holds the job, and reconnecting after it
+    gets 204."""
     job = await read_job(service, owner, id)
     if job.state not in ACTIVE and job.revision == seen:
         return Response(status_code=204)  # Tells a browser not to reconnect.

@@ -84,7 +84,7 @@ class StudySpec(Schema):
     noisy: bool | None = None
     """Whether two readings at one point can differ. Left out, the study finds out."""
     start: StudyStart | None = None
-    """A warm start."""
+    """Points to try first, or earlier trials to learn from."""
     algorithm: str = "auto"
     """Any optimiser that `GET /v1/algorithms` lists."""
     params: dict[str, Any] = Field(default_factory=dict)

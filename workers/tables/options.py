@@ -22,9 +22,11 @@ class ReadOptions(Schema):
     """Each is worked out from the file unless given."""
 
     separator: Annotated[str | None, _Spelled] = None
-    """What divides the values: a character, `tab`, `space` (any run) or `none` (one column)."""
+    """What divides the values: a character, `comma`, `semicolon`, `tab`, `space` (any run of them)
+    or `none` (there is one column)."""
     decimal: Annotated[Literal[".", ","] | None, _Spelled] = None
-    """The decimal mark, `.` or `,`; the other one may then group thousands."""
+    """The decimal mark, which may also be written `point` or `comma`. The other one may then group
+    thousands."""
     encoding: str | None = None
     """The text encoding, such as `utf-8`, `windows-1252` or `gbk`."""
     header: bool | None = None

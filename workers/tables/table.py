@@ -100,7 +100,8 @@ class Dataset(Schema):
     id: str | None = None
     """The id that `POST /v1/datasets` answered."""
     columns: dict[str, list[float | str | None]] | None = None
-    """Lists of equal length, by column name; `null` is a missing value."""
+    """Lists of equal length, by column name; `null` is a missing value. They are stored as a
+    dataset, which is deleted with the last job that names it."""
 
     @model_validator(mode="after")
     def _one_source(self) -> Self:

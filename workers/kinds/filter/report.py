@@ -31,7 +31,7 @@ class FilterTotals(JobResult):
     coverage: float | None
     """The share of the known true values that lie within their 95 % interval."""
     min_ess: float | None
-    """The least effective sample size at any row."""
+    """The least effective sample size at any row, which is how many of the particles mattered."""
     collapsed_rows: list[int]
     """The first 100 values of `t` at which hardly any particle explained the reading."""
     exact: bool
@@ -62,9 +62,9 @@ class FilterResult(FilterTotals):
     """
 
     smoothed_rmse: float | None
-    """`rmse` of this job's smoothed means."""
+    """The root mean square error of this job's smoothed means."""
     stopped_by: Ending
-    """`rows` if it reached the last one."""
+    """Why it ended, which is `rows` if it reached the last one."""
     seconds: float
     """The filter's running time."""
 

@@ -36,8 +36,9 @@ class Curve(Schema):
     target: str | None = None
     """The column to reproduce, or a formula of columns such as `log(y)` or `re + 1j*im`."""
     observe: dict[str, str] | None = Field(None, min_length=1)
-    """For each column, a formula to fit by least squares, or a distribution such as
-    `poisson(a*exp(-k*t))` to fit by likelihood."""
+    """In place of `model` and `target`: for each column, a formula to fit by least squares, or a
+    distribution such as `poisson(a*exp(-k*t))` to fit by likelihood. A row may lack some of the
+    columns."""
     sd: str | PositiveFloat | None = None
     """Known error bars: a number, a column or a formula of columns. Uncertainties then come from
     them, and not from the scatter of the residuals."""
@@ -49,7 +50,8 @@ class Curve(Schema):
     """The residual, in the target's units, beyond which the Huber loss grows linearly. Left out, it
     is 1.345 times the noise, which is estimated from the median residual."""
     group: str | None = None
-    """A column of labels or numbers. Variables with `each: true` get a value for each group."""
+    """A column of labels or numbers that says which curve or experiment each row belongs to.
+    Variables with `each: true` get a value for each group, and constraints hold in each."""
     derived: dict[str, str] = Field(default_factory=dict)
     """Formulas of the variables, which the result gives with their errors and intervals."""
     let: dict[str, Definition] = Field(default_factory=dict)

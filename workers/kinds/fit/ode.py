@@ -27,7 +27,9 @@ from workers.tables.table import Table, find_column, match_column, numbers
 
 
 class OdeCurve(OdeModel, Curve):
-    """Differential equations, and formulas of their states that should reproduce columns."""
+    """Differential equations, and formulas of their states that should reproduce columns. A column
+    that has one value in each group is a constant, and may be filled in on just one of the group's
+    rows."""
 
     def along(self) -> str:
         return self.time

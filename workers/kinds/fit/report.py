@@ -64,12 +64,13 @@ class FitResult(SearchResult):
     chi_square: float | None = None
     """The sum of the squared residuals, each weighted or divided by its standard deviation."""
     degrees_of_freedom: int | None = None
-    """The readings, less the values that they determine."""
+    """The number of readings, less the number of values that they determine."""
     log_likelihood: float | None = None
     """The log likelihood at `best`, with its constants. Least squares stands for normal noise, and
     a robust loss has none."""
     aic: float | None = None
-    """Akaike's information criterion. Of two models of the same rows, the lower is the better."""
+    """Akaike's information criterion. Of two models of the same rows, the one with the lower is
+    better."""
     bic: float | None = None
     """The Bayesian information criterion, which charges more than `aic` for each variable."""
     dates: dict[str, Dates] = Field(default_factory=dict)

@@ -38,7 +38,7 @@ class FitSpec(VariablesSpec):
     objective: Annotated[OdeCurve | Curve | Likelihood, BeforeValidator(_one_form)]
     """What to fit: a curve, differential equations, or a filter's model."""
     dataset: Dataset
-    """The data."""
+    """The readings to fit, and any other columns that the formulas use."""
 
     def resolve(self, sources: Sources) -> Self:
         fit = self._fit(sources)

@@ -121,9 +121,10 @@ class Embedding(Schema):
     of ΔS̄, and m as round(τ_w/τ) + 1, where S_cor is least at τ_w."""
 
     dimension: int | None = Field(None, ge=1, le=2000)
-    """m; by default from the C-C method."""
+    """The dimension m: how many delayed copies of the series describe its state. By default it
+    comes from the C-C method."""
     delay: int | None = Field(None, ge=1, le=2000)
-    """τ; by default from the C-C method."""
+    """The delay τ between those copies, in rows. By default it comes from the C-C method."""
     max_lag: int = Field(20, ge=3, le=300)
     """The C-C method tries the lags up to this."""
 

@@ -56,11 +56,12 @@ class ForecastStep(Report):
 
 class Lags(Report):
     dimension: int
-    """m, as given or from the C-C method."""
+    """The embedding's dimension, as given or from the C-C method."""
     delay: int
-    """τ, as given or from the C-C method."""
+    """The embedding's delay in rows, as given or from the C-C method."""
     lags: int
-    """The rows that the network sees: m·τ, unless the automatic choice found better."""
+    """How many past rows the network sees: dimension × delay, unless the job found a better number.
+    """
     linear_lags: int
     """The rows that the linear baseline sees."""
     history: int

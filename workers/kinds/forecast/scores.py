@@ -13,11 +13,12 @@ from workers.tables.table import Table
 
 class Compensation(Report):
     compensation_rate: float | None
-    """100·(1 − var(residual) / var(series)), after any ground clutter is removed."""
+    """The percentage of the series' variance that is predicted, 100·(1 − var(residual) /
+    var(series)), after any ground clutter is removed."""
     rmse: float
     """The root mean square residual, in the series' units."""
     suppression_db: float | None
-    """The series' variance over the residual's mean square."""
+    """The series' variance over the residual's mean square, in decibels."""
 
 
 class SeriesScores(Compensation):

@@ -64,7 +64,7 @@ class LearningSpec(SearchSpec):
     test_dataset: Dataset | None = None
     """Separate rows to test on."""
     network: NetworkSettings = Field(default_factory=NetworkSettings)
-    """The network."""
+    """The shape of one network, in place of the automatic choice."""
     trainer: TrainerSettings = Field(default_factory=TrainerSettings)
     """What finishes the training."""
 

@@ -24,19 +24,22 @@ class NetworkSettings(Schema):
     other setting gives a single network."""
 
     type: Literal["auto", "mlp", "rbf"] = "auto"
-    """A multilayer perceptron, or a radial basis function network."""
+    """`mlp` is a multilayer perceptron, and `rbf` is one layer of radial basis functions. Where
+    only one network is trained, `auto` is `mlp`, or `rbf` in a forecast."""
     hidden: list[Annotated[int, Field(ge=1, le=10_000)]] | None = Field(
         None, min_length=1, max_length=10
     )
     """The number of units in each hidden layer."""
     activation: Literal["tanh", "relu"] | None = None
-    """A perceptron's hidden units; `tanh` unless the trainer is `adam`."""
+    """The function of a perceptron's hidden units. By default it is `tanh`, or `relu` if the
+    trainer is `adam`."""
     bypass: bool | None = None
     """Whether a perceptron also links its inputs straight to its outputs."""
     output: Literal["linear", "softmax", "logistic"] | None = None
     """For classes: `softmax`, or `logistic` outputs coded 0.1 and 0.9 (the default for `lm`)."""
     scaling: Scaling | None = None
-    """Inputs and target to unit variance, to [-1, 1] (`symmetric`) or to [0, 1] (`unit`)."""
+    """How the inputs and the target are scaled: to unit variance (`standard`), to [-1, 1]
+    (`symmetric`) or to [0, 1] (`unit`)."""
     bound: float | None = Field(None, gt=0, le=1000)
     """An optimiser searches weights within ± this; by default 1."""
 
@@ -94,7 +97,8 @@ class TrainerSettings(Schema):
     epochs: int | None = Field(None, ge=1, le=10**7)
     """At most this many passes over the training rows; 1,000 unless they are costly."""
     learning_rate: float | None = Field(None, gt=0, le=1000)
-    """For `gd` (0.05), `vlbp` (0.01 at first) and `adam` (0.01 at its peak)."""
+    """The size of a step. By default it is 0.05 for `gd`, 0.01 at first for `vlbp`, and 0.01 at its
+    peak for `adam`."""
     weight_decay: float | None = Field(None, ge=0, le=1e6)
     """What each squared weight adds to the mean loss. `bayesian-lm` finds its own."""
     goal: float | None = Field(None, ge=0)

@@ -80,7 +80,7 @@ class VariablesSpec(SearchSpec):
     constraints: list[str] = Field(default_factory=list)
     """Comparisons that must hold, such as `x + y <= 1` or `sum(w) == 1`."""
     start: Start | None = None
-    """A warm start."""
+    """Points to try first, or an earlier job whose answer to try."""
 
     def space(self, limits: Limits) -> Space:
         if not self.variables:

@@ -22,8 +22,8 @@ class TrainingObjective(Schema):
     target: str | Annotated[list[str], Field(min_length=1, max_length=20)]
     """The column to predict, or several. Each gets a model of its own."""
     task: Task | None = None
-    """By default, classification if the target is text or has just two values. There may be 1,000
-    classes."""
+    """Whether the target is a number or one of up to 1,000 classes. By default it is a class if it
+    is text or has just two values."""
     features: list[str] | None = None
     """The input columns; by default all that have no other use."""
     exclude: list[str] = Field(default_factory=list)
@@ -128,7 +128,8 @@ class Split(Schema):
     stratify: bool = True
     """Keep each class's share the same on both sides."""
     folds: int | None = Field(None, ge=2, le=100)
-    """Also cross-validate in this many folds of the training rows."""
+    """Also cross-validate: divide the training rows into this many parts, and test on each in turn
+    a model that has learnt from the others."""
     seed: int | None = Field(None, ge=0, lt=2**63)
     """Fixes the split whatever the job's seed; by default, that seed."""
 

@@ -27,7 +27,8 @@ class Signal(Schema):
     sample_rate: float = Field(1.0, gt=0, le=1e15)
     """Samples per second, so that `low_pass` is in Hz; otherwise it is in cycles per sample."""
     means: int | None = Field(None, ge=0)
-    """Features: the means of this many consecutive stretches; 8 if no feature is named."""
+    """Gives this many features: the means of consecutive stretches. By default it is 8, or 0 with
+    `singular_values`."""
     singular_values: int = Field(0, ge=0)
     """Gives this many features: the largest singular values of the recording's Hankel matrix, which
     is at most 32 wide."""
