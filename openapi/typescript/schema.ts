@@ -101,7 +101,9 @@ export interface paths {
         };
         /**
          * Stream Events
-         * @description Follow a job. Each event holds its whole status, so a resumed stream misses nothing.
+         * @description Follow a job, as server-sent events. Each `progress` event holds its whole status, so a
+         *     resumed stream misses nothing. The last event, `end`, holds the job, and reconnecting after it
+         *     gets 204.
          */
         get: operations["stream_events"];
         put?: never;
@@ -1420,7 +1422,8 @@ export interface components {
         Compensation: {
             /**
              * Compensation Rate
-             * @description 100·(1 − var(residual) / var(series)), after any ground clutter is removed.
+             * @description The percentage of the series' variance that is predicted, 100·(1 − var(residual) /
+             *     var(series)), after any ground clutter is removed.
              */
             compensation_rate: number | null;
             /**
@@ -1430,7 +1433,7 @@ export interface components {
             rmse: number;
             /**
              * Suppression Db
-             * @description The series' variance over the residual's mean square.
+             * @description The series' variance over the residual's mean square, in decibels.
              */
             suppression_db: number | null;
         };
@@ -1516,8 +1519,9 @@ export interface components {
             target?: string | null;
             /**
              * Observe
-             * @description For each column, a formula to fit by least squares, or a distribution such as
-             *     `poisson(a*exp(-k*t))` to fit by likelihood.
+             * @description In place of `model` and `target`: for each column, a formula to fit by least squares, or a
+             *     distribution such as `poisson(a*exp(-k*t))` to fit by likelihood. A row may lack some of the
+             *     columns.
              */
             observe?: {
                 [key: string]: string;
@@ -1548,7 +1552,8 @@ export interface components {
             delta?: number | null;
             /**
              * Group
-             * @description A column of labels or numbers. Variables with `each: true` get a value for each group.
+             * @description A column of labels or numbers that says which curve or experiment each row belongs to.
+             *     Variables with `each: true` get a value for each group, and constraints hold in each.
              */
             group?: string | null;
             /**
@@ -1578,7 +1583,8 @@ export interface components {
             id?: string | null;
             /**
              * Columns
-             * @description Lists of equal length, by column name; `null` is a missing value.
+             * @description Lists of equal length, by column name; `null` is a missing value. They are stored as a
+             *     dataset, which is deleted with the last job that names it.
              */
             columns?: {
                 [key: string]: (number | string | null)[];
@@ -1688,12 +1694,13 @@ export interface components {
         Embedding: {
             /**
              * Dimension
-             * @description m; by default from the C-C method.
+             * @description The dimension m: how many delayed copies of the series describe its state. By default it
+             *     comes from the C-C method.
              */
             dimension?: number | null;
             /**
              * Delay
-             * @description τ; by default from the C-C method.
+             * @description The delay τ between those copies, in rows. By default it comes from the C-C method.
              */
             delay?: number | null;
             /**
@@ -1835,7 +1842,7 @@ export interface components {
             coverage: number | null;
             /**
              * Min Ess
-             * @description The least effective sample size at any row.
+             * @description The least effective sample size at any row, which is how many of the particles mattered.
              */
             min_ess: number | null;
             /**
@@ -1878,12 +1885,12 @@ export interface components {
             particles: number;
             /**
              * Smoothed Rmse
-             * @description `rmse` of this job's smoothed means.
+             * @description The root mean square error of this job's smoothed means.
              */
             smoothed_rmse: number | null;
             /**
              * Stopped By
-             * @description `rows` if it reached the last one.
+             * @description Why it ended, which is `rows` if it reached the last one.
              * @enum {string}
              */
             stopped_by: "rows" | "seconds" | "cancelled";
@@ -2154,7 +2161,7 @@ export interface components {
             chi_square?: number | null;
             /**
              * Degrees Of Freedom
-             * @description The readings, less the values that they determine.
+             * @description The number of readings, less the number of values that they determine.
              */
             degrees_of_freedom?: number | null;
             /**
@@ -2165,7 +2172,8 @@ export interface components {
             log_likelihood?: number | null;
             /**
              * Aic
-             * @description Akaike's information criterion. Of two models of the same rows, the lower is the better.
+             * @description Akaike's information criterion. Of two models of the same rows, the one with the lower is
+             *     better.
              */
             aic?: number | null;
             /**
@@ -2245,14 +2253,14 @@ export interface components {
              * @description Comparisons that must hold, such as `x + y <= 1` or `sum(w) == 1`.
              */
             constraints?: string[];
-            /** @description A warm start. */
+            /** @description Points to try first, or an earlier job whose answer to try. */
             start?: components["schemas"]["Start"] | null;
             /**
              * Objective
              * @description What to fit: a curve, differential equations, or a filter's model.
              */
             objective: components["schemas"]["OdeCurve"] | components["schemas"]["Curve"] | components["schemas"]["Likelihood"];
-            /** @description The data. */
+            /** @description The readings to fit, and any other columns that the formulas use. */
             dataset: components["schemas"]["Dataset"];
         };
         /**
@@ -2440,7 +2448,7 @@ export interface components {
             simulate?: components["schemas"]["LearningSimulation"] | null;
             /** @description Separate rows to test on. */
             test_dataset?: components["schemas"]["Dataset"] | null;
-            /** @description The network. */
+            /** @description The shape of one network, in place of the automatic choice. */
             network?: components["schemas"]["NetworkSettings"];
             /** @description What finishes the training. */
             trainer?: components["schemas"]["TrainerSettings"];
@@ -2589,17 +2597,17 @@ export interface components {
         Lags: {
             /**
              * Dimension
-             * @description m, as given or from the C-C method.
+             * @description The embedding's dimension, as given or from the C-C method.
              */
             dimension: number;
             /**
              * Delay
-             * @description τ, as given or from the C-C method.
+             * @description The embedding's delay in rows, as given or from the C-C method.
              */
             delay: number;
             /**
              * Lags
-             * @description The rows that the network sees: m·τ, unless the automatic choice found better.
+             * @description How many past rows the network sees: dimension × delay, unless the job found a better number.
              */
             lags: number;
             /**
@@ -2708,7 +2716,8 @@ export interface components {
         NetworkSettings: {
             /**
              * Type
-             * @description A multilayer perceptron, or a radial basis function network.
+             * @description `mlp` is a multilayer perceptron, and `rbf` is one layer of radial basis functions. Where
+             *     only one network is trained, `auto` is `mlp`, or `rbf` in a forecast.
              * @default auto
              * @enum {string}
              */
@@ -2720,7 +2729,8 @@ export interface components {
             hidden?: number[] | null;
             /**
              * Activation
-             * @description A perceptron's hidden units; `tanh` unless the trainer is `adam`.
+             * @description The function of a perceptron's hidden units. By default it is `tanh`, or `relu` if the
+             *     trainer is `adam`.
              */
             activation?: ("tanh" | "relu") | null;
             /**
@@ -2735,7 +2745,8 @@ export interface components {
             output?: ("linear" | "softmax" | "logistic") | null;
             /**
              * Scaling
-             * @description Inputs and target to unit variance, to [-1, 1] (`symmetric`) or to [0, 1] (`unit`).
+             * @description How the inputs and the target are scaled: to unit variance (`standard`), to [-1, 1]
+             *     (`symmetric`) or to [0, 1] (`unit`).
              */
             scaling?: ("standard" | "symmetric" | "unit") | null;
             /**
@@ -2760,7 +2771,9 @@ export interface components {
         };
         /**
          * OdeCurve
-         * @description Differential equations, and formulas of their states that should reproduce columns.
+         * @description Differential equations, and formulas of their states that should reproduce columns. A column
+         *     that has one value in each group is a constant, and may be filled in on just one of the group's
+         *     rows.
          */
         OdeCurve: {
             /**
@@ -2775,8 +2788,9 @@ export interface components {
             target?: string | null;
             /**
              * Observe
-             * @description For each column, a formula to fit by least squares, or a distribution such as
-             *     `poisson(a*exp(-k*t))` to fit by likelihood.
+             * @description In place of `model` and `target`: for each column, a formula to fit by least squares, or a
+             *     distribution such as `poisson(a*exp(-k*t))` to fit by likelihood. A row may lack some of the
+             *     columns.
              */
             observe?: {
                 [key: string]: string;
@@ -2807,7 +2821,8 @@ export interface components {
             delta?: number | null;
             /**
              * Group
-             * @description A column of labels or numbers. Variables with `each: true` get a value for each group.
+             * @description A column of labels or numbers that says which curve or experiment each row belongs to.
+             *     Variables with `each: true` get a value for each group, and constraints hold in each.
              */
             group?: string | null;
             /**
@@ -3200,7 +3215,7 @@ export interface components {
              * @description Comparisons that must hold, such as `x + y <= 1` or `sum(w) == 1`.
              */
             constraints?: string[];
-            /** @description A warm start. */
+            /** @description Points to try first, or an earlier job whose answer to try. */
             start?: components["schemas"]["Start"] | null;
             /**
              * Objective
@@ -3583,7 +3598,8 @@ export interface components {
         SeriesScores: {
             /**
              * Compensation Rate
-             * @description 100·(1 − var(residual) / var(series)), after any ground clutter is removed.
+             * @description The percentage of the series' variance that is predicted, 100·(1 − var(residual) /
+             *     var(series)), after any ground clutter is removed.
              */
             compensation_rate: number | null;
             /**
@@ -3593,7 +3609,7 @@ export interface components {
             rmse: number;
             /**
              * Suppression Db
-             * @description The series' variance over the residual's mean square.
+             * @description The series' variance over the residual's mean square, in decibels.
              */
             suppression_db: number | null;
             /**
@@ -3641,7 +3657,8 @@ export interface components {
             sample_rate?: number;
             /**
              * Means
-             * @description Features: the means of this many consecutive stretches; 8 if no feature is named.
+             * @description Gives this many features: the means of consecutive stretches. By default it is 8, or 0 with
+             *     `singular_values`.
              */
             means?: number | null;
             /**
@@ -3705,7 +3722,8 @@ export interface components {
             stratify?: boolean;
             /**
              * Folds
-             * @description Also cross-validate in this many folds of the training rows.
+             * @description Also cross-validate: divide the training rows into this many parts, and test on each in turn
+             *     a model that has learnt from the others.
              */
             folds?: number | null;
             /**
@@ -3984,7 +4002,7 @@ export interface components {
             coverage: number | null;
             /**
              * Min Ess
-             * @description The least effective sample size at any row.
+             * @description The least effective sample size at any row, which is how many of the particles mattered.
              */
             min_ess: number | null;
             /**
@@ -4318,7 +4336,7 @@ export interface components {
              * @description Whether two readings at one point can differ. Left out, the study finds out.
              */
             noisy?: boolean | null;
-            /** @description A warm start. */
+            /** @description Points to try first, or earlier trials to learn from. */
             start?: components["schemas"]["StudyStart"] | null;
             /**
              * Algorithm
@@ -4766,7 +4784,7 @@ export interface components {
             simulate?: components["schemas"]["LearningSimulation"] | null;
             /** @description Separate rows to test on. */
             test_dataset?: components["schemas"]["Dataset"] | null;
-            /** @description The network. */
+            /** @description The shape of one network, in place of the automatic choice. */
             network?: components["schemas"]["NetworkSettings"];
             /** @description What finishes the training. */
             trainer?: components["schemas"]["TrainerSettings"];
@@ -4797,7 +4815,8 @@ export interface components {
             epochs?: number | null;
             /**
              * Learning Rate
-             * @description For `gd` (0.05), `vlbp` (0.01 at first) and `adam` (0.01 at its peak).
+             * @description The size of a step. By default it is 0.05 for `gd`, 0.01 at first for `vlbp`, and 0.01 at its
+             *     peak for `adam`.
              */
             learning_rate?: number | null;
             /**
@@ -4836,8 +4855,8 @@ export interface components {
             target: string | string[];
             /**
              * Task
-             * @description By default, classification if the target is text or has just two values. There may be 1,000
-             *     classes.
+             * @description Whether the target is a number or one of up to 1,000 classes. By default it is a class if it
+             *     is text or has just two values.
              */
             task?: ("regression" | "classification") | null;
             /**
@@ -4950,12 +4969,14 @@ export interface components {
         Upload: {
             /**
              * Separator
-             * @description What divides the values: a character, `tab`, `space` (any run) or `none` (one column).
+             * @description What divides the values: a character, `comma`, `semicolon`, `tab`, `space` (any run of them)
+             *     or `none` (there is one column).
              */
             separator?: string | null;
             /**
              * Decimal
-             * @description The decimal mark, `.` or `,`; the other one may then group thousands.
+             * @description The decimal mark, which may also be written `point` or `comma`. The other one may then group
+             *     thousands.
              */
             decimal?: ("." | ",") | null;
             /**

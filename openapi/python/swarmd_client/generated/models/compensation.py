@@ -13,9 +13,11 @@ T = TypeVar("T", bound="Compensation")
 class Compensation:
     """
     Attributes:
-        compensation_rate (float | None): 100·(1 − var(residual) / var(series)), after any ground clutter is removed.
+        compensation_rate (float | None): The percentage of the series' variance that is predicted, 100·(1 −
+            var(residual) /
+            var(series)), after any ground clutter is removed.
         rmse (float): The root mean square residual, in the series' units.
-        suppression_db (float | None): The series' variance over the residual's mean square.
+        suppression_db (float | None): The series' variance over the residual's mean square, in decibels.
     """
 
     compensation_rate: float | None

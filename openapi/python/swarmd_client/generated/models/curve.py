@@ -24,9 +24,10 @@ class Curve:
     Attributes:
         model (None | str | Unset): The formula, in the variables and the dataset's columns.
         target (None | str | Unset): The column to reproduce, or a formula of columns such as `log(y)` or `re + 1j*im`.
-        observe (CurveObserveType0 | None | Unset): For each column, a formula to fit by least squares, or a
-            distribution such as
-            `poisson(a*exp(-k*t))` to fit by likelihood.
+        observe (CurveObserveType0 | None | Unset): In place of `model` and `target`: for each column, a formula to fit
+            by least squares, or a
+            distribution such as `poisson(a*exp(-k*t))` to fit by likelihood. A row may lack some of the
+            columns.
         sd (float | None | str | Unset): Known error bars: a number, a column or a formula of columns. Uncertainties
             then come from
             them, and not from the scatter of the residuals.
@@ -36,8 +37,9 @@ class Curve:
         delta (float | None | Unset): The residual, in the target's units, beyond which the Huber loss grows linearly.
             Left out, it
             is 1.345 times the noise, which is estimated from the median residual.
-        group (None | str | Unset): A column of labels or numbers. Variables with `each: true` get a value for each
-            group.
+        group (None | str | Unset): A column of labels or numbers that says which curve or experiment each row belongs
+            to.
+            Variables with `each: true` get a value for each group, and constraints hold in each.
         derived (CurveDerived | Unset): Formulas of the variables, which the result gives with their errors and
             intervals.
         let (CurveLet | Unset): Named constants and sub-expressions, for the formulas and the constraints.

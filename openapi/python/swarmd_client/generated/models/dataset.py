@@ -21,6 +21,8 @@ class Dataset:
     Attributes:
         id (None | str | Unset): The id that `POST /v1/datasets` answered.
         columns (DatasetColumnsType0 | None | Unset): Lists of equal length, by column name; `null` is a missing value.
+            They are stored as a
+            dataset, which is deleted with the last job that names it.
     """
 
     id: None | str | Unset = UNSET

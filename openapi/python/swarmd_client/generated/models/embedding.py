@@ -17,8 +17,10 @@ class Embedding:
     of ΔS̄, and m as round(τ_w/τ) + 1, where S_cor is least at τ_w.
 
         Attributes:
-            dimension (int | None | Unset): m; by default from the C-C method.
-            delay (int | None | Unset): τ; by default from the C-C method.
+            dimension (int | None | Unset): The dimension m: how many delayed copies of the series describe its state. By
+                default it
+                comes from the C-C method.
+            delay (int | None | Unset): The delay τ between those copies, in rows. By default it comes from the C-C method.
             max_lag (int | Unset): The C-C method tries the lags up to this. Default: 20.
     """
 

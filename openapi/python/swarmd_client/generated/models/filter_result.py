@@ -36,14 +36,14 @@ class FilterResult:
             rmse (float | None): The root mean square error of the means, over every known true value.
             rmse_by_state (FilterResultRmseByState): The same for each state with a truth.
             coverage (float | None): The share of the known true values that lie within their 95 % interval.
-            min_ess (float | None): The least effective sample size at any row.
+            min_ess (float | None): The least effective sample size at any row, which is how many of the particles mattered.
             collapsed_rows (list[int]): The first 100 values of `t` at which hardly any particle explained the reading.
             exact (bool): Whether `auto` found the model linear and normal, and so used Kalman's filter.
             rows (int): How many rows were filtered, which is the last `t`.
             guided_rows (int): At how many of them whales guided the particles.
             particles (int): The most particles at any row.
-            smoothed_rmse (float | None): `rmse` of this job's smoothed means.
-            stopped_by (FilterResultStoppedBy): `rows` if it reached the last one.
+            smoothed_rmse (float | None): The root mean square error of this job's smoothed means.
+            stopped_by (FilterResultStoppedBy): Why it ended, which is `rows` if it reached the last one.
             seconds (float): The filter's running time.
             warnings (list[str] | Unset): Sentences on whatever makes the answer doubtful.
             extended_rows (int | Unset): At how many an extended Kalman filter was confirmed, and took the place of a cloud.

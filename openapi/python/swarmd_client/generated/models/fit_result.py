@@ -66,11 +66,12 @@ class FitResult:
                 it is measured from each group's own mean.
             chi_square (float | None | Unset): The sum of the squared residuals, each weighted or divided by its standard
                 deviation.
-            degrees_of_freedom (int | None | Unset): The readings, less the values that they determine.
+            degrees_of_freedom (int | None | Unset): The number of readings, less the number of values that they determine.
             log_likelihood (float | None | Unset): The log likelihood at `best`, with its constants. Least squares stands
                 for normal noise, and
                 a robust loss has none.
-            aic (float | None | Unset): Akaike's information criterion. Of two models of the same rows, the lower is the
+            aic (float | None | Unset): Akaike's information criterion. Of two models of the same rows, the one with the
+                lower is
                 better.
             bic (float | None | Unset): The Bayesian information criterion, which charges more than `aic` for each variable.
             dates (FitResultDates | Unset): How each column of dates was turned into numbers.

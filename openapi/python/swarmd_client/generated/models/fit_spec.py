@@ -42,7 +42,7 @@ class FitSpec:
             variable, up to a million.
         variables (FitSpecVariables | Unset): What is searched, by the names that formulas use.
         constraints (list[str] | Unset): Comparisons that must hold, such as `x + y <= 1` or `sum(w) == 1`.
-        start (None | Start | Unset): A warm start.
+        start (None | Start | Unset): Points to try first, or an earlier job whose answer to try.
     """
 
     kind: Literal["fit"]

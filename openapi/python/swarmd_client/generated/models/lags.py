@@ -13,9 +13,10 @@ T = TypeVar("T", bound="Lags")
 class Lags:
     """
     Attributes:
-        dimension (int): m, as given or from the C-C method.
-        delay (int): τ, as given or from the C-C method.
-        lags (int): The rows that the network sees: m·τ, unless the automatic choice found better.
+        dimension (int): The embedding's dimension, as given or from the C-C method.
+        delay (int): The embedding's delay in rows, as given or from the C-C method.
+        lags (int): How many past rows the network sees: dimension × delay, unless the job found a better number.
+
         linear_lags (int): The rows that the linear baseline sees.
         history (int): How many rows `predict` needs before the first that it answers.
     """

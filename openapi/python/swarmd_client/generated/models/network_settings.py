@@ -20,15 +20,18 @@ class NetworkSettings:
     other setting gives a single network.
 
         Attributes:
-            type_ (NetworkSettingsType | Unset): A multilayer perceptron, or a radial basis function network. Default:
-                'auto'.
+            type_ (NetworkSettingsType | Unset): `mlp` is a multilayer perceptron, and `rbf` is one layer of radial basis
+                functions. Where
+                only one network is trained, `auto` is `mlp`, or `rbf` in a forecast. Default: 'auto'.
             hidden (list[int] | None | Unset): The number of units in each hidden layer.
-            activation (NetworkSettingsActivationType0 | None | Unset): A perceptron's hidden units; `tanh` unless the
+            activation (NetworkSettingsActivationType0 | None | Unset): The function of a perceptron's hidden units. By
+                default it is `tanh`, or `relu` if the
                 trainer is `adam`.
             bypass (bool | None | Unset): Whether a perceptron also links its inputs straight to its outputs.
             output (NetworkSettingsOutputType0 | None | Unset): For classes: `softmax`, or `logistic` outputs coded 0.1 and
                 0.9 (the default for `lm`).
-            scaling (NetworkSettingsScalingType0 | None | Unset): Inputs and target to unit variance, to [-1, 1]
+            scaling (NetworkSettingsScalingType0 | None | Unset): How the inputs and the target are scaled: to unit variance
+                (`standard`), to [-1, 1]
                 (`symmetric`) or to [0, 1] (`unit`).
             bound (float | None | Unset): An optimiser searches weights within ± this; by default 1.
     """

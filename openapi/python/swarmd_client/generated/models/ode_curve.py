@@ -21,36 +21,40 @@ T = TypeVar("T", bound="OdeCurve")
 
 @_attrs_define
 class OdeCurve:
-    """Differential equations, and formulas of their states that should reproduce columns.
+    """Differential equations, and formulas of their states that should reproduce columns. A column
+    that has one value in each group is a constant, and may be filled in on just one of the group's
+    rows.
 
-    Attributes:
-        ode (OdeCurveOde): The states, by the names that formulas use.
-        model (None | str | Unset): The formula, in the variables and the dataset's columns.
-        target (None | str | Unset): The column to reproduce, or a formula of columns such as `log(y)` or `re + 1j*im`.
-        observe (None | OdeCurveObserveType0 | Unset): For each column, a formula to fit by least squares, or a
-            distribution such as
-            `poisson(a*exp(-k*t))` to fit by likelihood.
-        sd (float | None | str | Unset): Known error bars: a number, a column or a formula of columns. Uncertainties
-            then come from
-            them, and not from the scatter of the residuals.
-        weights (None | str | Unset): A column, or a formula of columns such as `1/y^2`, that multiplies each row's
-            loss.
-        loss (OdeCurveLoss | Unset): How a residual counts. `absolute` and `huber` resist outliers. Default: 'squared'.
-        delta (float | None | Unset): The residual, in the target's units, beyond which the Huber loss grows linearly.
-            Left out, it
-            is 1.345 times the noise, which is estimated from the median residual.
-        group (None | str | Unset): A column of labels or numbers. Variables with `each: true` get a value for each
-            group.
-        derived (OdeCurveDerived | Unset): Formulas of the variables, which the result gives with their errors and
-            intervals.
-        let (OdeCurveLet | Unset): Named constants and sub-expressions, for the formulas and the constraints.
-        time (str | Unset): The name of the time in formulas. In a fit, also the column that has each row's time.
-            Default: 'time'.
-        origin (float | Unset): The time at which the states have their initial values. Default: 0.0.
-        events (list[OdeEvent] | Unset): Doses and other sudden changes. Those at the same time happen in this order.
-        hold (list[str] | Unset): Columns that keep each value until the next, as a pump's setting does. Any other
-            column
-            that varies with time is joined by straight lines.
+        Attributes:
+            ode (OdeCurveOde): The states, by the names that formulas use.
+            model (None | str | Unset): The formula, in the variables and the dataset's columns.
+            target (None | str | Unset): The column to reproduce, or a formula of columns such as `log(y)` or `re + 1j*im`.
+            observe (None | OdeCurveObserveType0 | Unset): In place of `model` and `target`: for each column, a formula to
+                fit by least squares, or a
+                distribution such as `poisson(a*exp(-k*t))` to fit by likelihood. A row may lack some of the
+                columns.
+            sd (float | None | str | Unset): Known error bars: a number, a column or a formula of columns. Uncertainties
+                then come from
+                them, and not from the scatter of the residuals.
+            weights (None | str | Unset): A column, or a formula of columns such as `1/y^2`, that multiplies each row's
+                loss.
+            loss (OdeCurveLoss | Unset): How a residual counts. `absolute` and `huber` resist outliers. Default: 'squared'.
+            delta (float | None | Unset): The residual, in the target's units, beyond which the Huber loss grows linearly.
+                Left out, it
+                is 1.345 times the noise, which is estimated from the median residual.
+            group (None | str | Unset): A column of labels or numbers that says which curve or experiment each row belongs
+                to.
+                Variables with `each: true` get a value for each group, and constraints hold in each.
+            derived (OdeCurveDerived | Unset): Formulas of the variables, which the result gives with their errors and
+                intervals.
+            let (OdeCurveLet | Unset): Named constants and sub-expressions, for the formulas and the constraints.
+            time (str | Unset): The name of the time in formulas. In a fit, also the column that has each row's time.
+                Default: 'time'.
+            origin (float | Unset): The time at which the states have their initial values. Default: 0.0.
+            events (list[OdeEvent] | Unset): Doses and other sudden changes. Those at the same time happen in this order.
+            hold (list[str] | Unset): Columns that keep each value until the next, as a pump's setting does. Any other
+                column
+                that varies with time is joined by straight lines.
     """
 
     ode: OdeCurveOde

@@ -40,7 +40,7 @@ class OptimizeSpec:
             variable, up to a million.
         variables (OptimizeSpecVariables | Unset): What is searched, by the names that formulas use.
         constraints (list[str] | Unset): Comparisons that must hold, such as `x + y <= 1` or `sum(w) == 1`.
-        start (None | Start | Unset): A warm start.
+        start (None | Start | Unset): Points to try first, or an earlier job whose answer to try.
         dataset (Dataset | None | Unset): Columns that formulas may use as vectors, and that a plugin gets as `data`.
         reference (list[float] | None | Unset): For the hypervolume, the worst value of interest of each objective. By
             default it lies

@@ -22,7 +22,9 @@ class Signal:
                 run both ways.
             sample_rate (float | Unset): Samples per second, so that `low_pass` is in Hz; otherwise it is in cycles per
                 sample. Default: 1.0.
-            means (int | None | Unset): Features: the means of this many consecutive stretches; 8 if no feature is named.
+            means (int | None | Unset): Gives this many features: the means of consecutive stretches. By default it is 8, or
+                0 with
+                `singular_values`.
             singular_values (int | Unset): Gives this many features: the largest singular values of the recording's Hankel
                 matrix, which
                 is at most 32 wide. Default: 0.

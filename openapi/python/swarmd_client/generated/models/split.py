@@ -23,7 +23,9 @@ class Split:
             `false` for
             random ones. By default, the latest if the rows are seen to be in time order.
         stratify (bool | Unset): Keep each class's share the same on both sides. Default: True.
-        folds (int | None | Unset): Also cross-validate in this many folds of the training rows.
+        folds (int | None | Unset): Also cross-validate: divide the training rows into this many parts, and test on each
+            in turn
+            a model that has learnt from the others.
         seed (int | None | Unset): Fixes the split whatever the job's seed; by default, that seed.
     """
 

@@ -29,7 +29,7 @@ class Stream:
         rmse (float | None): The root mean square error of the means, over every known true value.
         rmse_by_state (StreamRmseByState): The same for each state with a truth.
         coverage (float | None): The share of the known true values that lie within their 95 % interval.
-        min_ess (float | None): The least effective sample size at any row.
+        min_ess (float | None): The least effective sample size at any row, which is how many of the particles mattered.
         collapsed_rows (list[int]): The first 100 values of `t` at which hardly any particle explained the reading.
         exact (bool): Whether `auto` found the model linear and normal, and so used Kalman's filter.
         rows (int): How many rows were filtered, which is the last `t`.

@@ -38,7 +38,7 @@ class StudySpec:
             names an output: those are learnt from the trials.
         let (StudySpecLet | Unset): Named constants and sub-expressions for the constraints.
         noisy (bool | None | Unset): Whether two readings at one point can differ. Left out, the study finds out.
-        start (None | StudyStart | Unset): A warm start.
+        start (None | StudyStart | Unset): Points to try first, or earlier trials to learn from.
         algorithm (str | Unset): Any optimiser that `GET /v1/algorithms` lists. Default: 'auto'.
         params (StudySpecParams | Unset): The algorithm's settings, checked against its schema.
         stop (Stop | Unset): When to stop. The first rule reached wins. With no `evaluations`, `iterations` or

@@ -22,7 +22,9 @@ class TrainerSettings:
             keeps the optimiser's weights. `auto` is `bayesian-lm` if the budget pays for 40 epochs, and
             otherwise `adam`. Default: 'auto'.
         epochs (int | None | Unset): At most this many passes over the training rows; 1,000 unless they are costly.
-        learning_rate (float | None | Unset): For `gd` (0.05), `vlbp` (0.01 at first) and `adam` (0.01 at its peak).
+        learning_rate (float | None | Unset): The size of a step. By default it is 0.05 for `gd`, 0.01 at first for
+            `vlbp`, and 0.01 at its
+            peak for `adam`.
         weight_decay (float | None | Unset): What each squared weight adds to the mean loss. `bayesian-lm` finds its
             own.
         goal (float | None | Unset): Stop once the mean loss, in scaled units, is this low.

@@ -21,9 +21,9 @@ class TrainingObjective:
 
     Attributes:
         target (list[str] | str): The column to predict, or several. Each gets a model of its own.
-        task (None | TrainingObjectiveTaskType0 | Unset): By default, classification if the target is text or has just
-            two values. There may be 1,000
-            classes.
+        task (None | TrainingObjectiveTaskType0 | Unset): Whether the target is a number or one of up to 1,000 classes.
+            By default it is a class if it
+            is text or has just two values.
         features (list[str] | None | Unset): The input columns; by default all that have no other use.
         exclude (list[str] | Unset): Columns not to use. Identifiers are added unless `features` is given.
         categorical (list[str] | Unset): Features whose numbers name categories. Text columns always do.

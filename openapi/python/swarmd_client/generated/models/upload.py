@@ -19,9 +19,11 @@ class Upload:
 
     Attributes:
         file (File): The table, as text, a workbook or an array file; it may be gzipped.
-        separator (None | str | Unset): What divides the values: a character, `tab`, `space` (any run) or `none` (one
-            column).
-        decimal (None | Unset | UploadDecimalType0): The decimal mark, `.` or `,`; the other one may then group
+        separator (None | str | Unset): What divides the values: a character, `comma`, `semicolon`, `tab`, `space` (any
+            run of them)
+            or `none` (there is one column).
+        decimal (None | Unset | UploadDecimalType0): The decimal mark, which may also be written `point` or `comma`. The
+            other one may then group
             thousands.
         encoding (None | str | Unset): The text encoding, such as `utf-8`, `windows-1252` or `gbk`.
         header (bool | None | Unset): Whether the table's first row names its columns.

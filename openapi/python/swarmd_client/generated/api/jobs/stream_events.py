@@ -78,7 +78,9 @@ def _build_response(*, client: AuthenticatedClient | Client, response: httpx.Res
 def sync_detailed(id: str, *, client: AuthenticatedClient, last_event_id: int | Unset = -1) -> Response[Any | Problem]:
     """Stream Events
 
-     Follow a job. Each event holds its whole status, so a resumed stream misses nothing.
+     Follow a job, as server-sent events. Each `progress` event holds its whole status, so a
+    resumed stream misses nothing. The last event, `end`, holds the job, and reconnecting after it
+    gets 204.
 
     Args:
         id (str): The job's id.
@@ -102,7 +104,9 @@ def sync_detailed(id: str, *, client: AuthenticatedClient, last_event_id: int | 
 def sync(id: str, *, client: AuthenticatedClient, last_event_id: int | Unset = -1) -> Any | Problem | None:
     """Stream Events
 
-     Follow a job. Each event holds its whole status, so a resumed stream misses nothing.
+     Follow a job, as server-sent events. Each `progress` event holds its whole status, so a
+    resumed stream misses nothing. The last event, `end`, holds the job, and reconnecting after it
+    gets 204.
 
     Args:
         id (str): The job's id.
@@ -122,7 +126,9 @@ def sync(id: str, *, client: AuthenticatedClient, last_event_id: int | Unset = -
 async def asyncio_detailed(id: str, *, client: AuthenticatedClient, last_event_id: int | Unset = -1) -> Response[Any | Problem]:
     """Stream Events
 
-     Follow a job. Each event holds its whole status, so a resumed stream misses nothing.
+     Follow a job, as server-sent events. Each `progress` event holds its whole status, so a
+    resumed stream misses nothing. The last event, `end`, holds the job, and reconnecting after it
+    gets 204.
 
     Args:
         id (str): The job's id.
@@ -146,7 +152,9 @@ async def asyncio_detailed(id: str, *, client: AuthenticatedClient, last_event_i
 async def asyncio(id: str, *, client: AuthenticatedClient, last_event_id: int | Unset = -1) -> Any | Problem | None:
     """Stream Events
 
-     Follow a job. Each event holds its whole status, so a resumed stream misses nothing.
+     Follow a job, as server-sent events. Each `progress` event holds its whole status, so a
+    resumed stream misses nothing. The last event, `end`, holds the job, and reconnecting after it
+    gets 204.
 
     Args:
         id (str): The job's id.
