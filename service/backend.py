@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator, Callable
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext, suppress
 from typing import Annotated, Any, TypeVar, cast
 
-from fastapi import Depends, Header, HTTPException, Query, Request
+from fastapi import Depends, Header, HTTPException, Request
 from pydantic_core import from_json
 from starlette.concurrency import run_in_threadpool
 
@@ -107,10 +107,6 @@ IdempotencyKey = Annotated[
     str | None,
     Header(alias="Idempotency-Key", description="A retry with the same key makes nothing new."),
 ]
-Cursor = Annotated[
-    str | None, Query(pattern="^[0-9]{1,18}$", description="The `next` of the page before.")
-]
-PageSize = Annotated[int, Query(ge=1, le=1000, description="The most items to answer.")]
 
 
 def parse_json(body: bytes) -> Any:

@@ -1,6 +1,6 @@
 """Stored rows as JSON. Documents that the store holds as JSON go out unparsed, as fragments."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping
 from datetime import UTC, datetime
 from typing import Any
 
@@ -9,7 +9,6 @@ from fastapi import Response
 from sqlalchemy import Row
 
 from swarm.driver import Progress
-from workers.store.lookup import PAGE_BYTES
 
 _PROGRESS = list(Progress().model_dump())
 
@@ -47,19 +46,6 @@ def dataset(row: Row[Any]) -> bytes:
         "tables": [],
     }
     return orjson.dumps(known | orjson.loads(row.description))
-
-
-def page(
-    rows: Sequence[Row[Any]], limit: int, render: Callable[[Row[Any]], str | bytes]
-) -> Response:
-    """The first `limit` of `rows`, or those that fill a page. One more shows there is a next."""
-    items, size = [], 0
-    for row in rows[:limit]:
-        items.append(orjson.Fragment(document := render(row)))
-        if (size := size + len(document)) > PAGE_BYTES:
-            break
-    cursor = str(rows[len(items) - 1].serial) if len(rows) > len(items) else None
-    return answer(orjson.dumps({"items": items, "next": cursor}))
 
 
 def _status(row: Row[Any]) -> dict[str, Any]:

@@ -6,8 +6,9 @@ from fastapi import APIRouter, Form, Path, Response, UploadFile
 from sqlalchemy import Row
 
 from service import rendering
-from service.backend import IN_TURN, Backend, Cursor, IdempotencyKey, Owner, PageSize, Service
+from service.backend import IN_TURN, Backend, IdempotencyKey, Owner, Service
 from service.models import DatasetPage, StoredDataset
+from service.paging import WantedPage
 from service.problems import documented
 from workers.store import datasets
 from workers.store.lookup import Idempotency
@@ -46,12 +47,10 @@ async def upload_dataset(
 
 
 @router.get("", response_model=DatasetPage, dependencies=[IN_TURN])
-def list_datasets(
-    service: Service, owner: Owner, cursor: Cursor = None, limit: PageSize = 50
-) -> Response:
+def list_datasets(service: Service, owner: Owner, page: WantedPage) -> Response:
     """Your uploaded datasets, newest first."""
-    rows = datasets.page(service.database, owner, int(cursor) if cursor else None, limit + 1)
-    return rendering.page(rows, limit, rendering.dataset)
+    rows = datasets.page(service.database, owner, page.before, page.to_read)
+    return page.answer(rows, rendering.dataset)
 
 
 @router.get(

@@ -13,15 +13,14 @@ from service.backend import (
     IN_TURN,
     Backend,
     Body,
-    Cursor,
     IdempotencyKey,
     Owner,
-    PageSize,
     Service,
     json_body,
     parse_json,
 )
 from service.models import Job, JobPage
+from service.paging import Labels, WantedPage
 from service.problems import documented
 from service.watcher import Watch
 from swarm.errors import InputError, unknown
@@ -82,31 +81,24 @@ async def validate_spec(service: Service, owner: Owner, body: Body) -> Response:
 def list_jobs(
     service: Service,
     owner: Owner,
+    page: WantedPage,
     state: Annotated[State | None, Query(description="Only jobs in this state.")] = None,
     kind: Annotated[str | None, Query(description="Only jobs of this kind.")] = None,
-    label: Annotated[
-        list[str] | None,
-        Query(
-            max_length=8, description="Only jobs with every one of these: `name` or `name=value`."
-        ),
-    ] = None,
-    cursor: Cursor = None,
-    limit: PageSize = 50,
+    label: Labels = None,
 ) -> Response:
     """Your jobs, newest first."""
     if kind and kind not in KINDS:
         raise InputError(unknown("kind", kind, KINDS), "kind")
-    before = int(cursor) if cursor else None
     rows = jobs.page(
         service.database,
         owner,
-        before,
-        limit + 1,
+        page.before,
+        page.to_read,
         state=state,
         kind=kind,
         having_labels=label or (),
     )
-    return rendering.page(rows, limit, rendering.job)
+    return page.answer(rows, rendering.job)
 
 
 @router.get("/{id}", response_model=Job, responses=documented(404))

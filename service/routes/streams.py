@@ -15,16 +15,15 @@ from service.backend import (
     IN_TURN,
     Backend,
     Body,
-    Cursor,
     IdempotencyKey,
     Owner,
-    PageSize,
     Service,
     json_body,
     parse_json,
 )
 from service.dashboard import specs
 from service.models import Columns, Page
+from service.paging import Labels, WantedPage
 from service.plots.subject import DATASET, Subject
 from service.problems import documented
 from service.routes.outputs import OR_CSV, Format, table_answer, wants_csv
@@ -93,19 +92,11 @@ def create_stream(
 
 @router.get("", response_model=StreamPage)
 def list_streams(
-    service: Service,
-    owner: Owner,
-    label: Annotated[
-        list[str] | None,
-        Query(max_length=8, description="Only those with all of these: `name` or `name=value`."),
-    ] = None,
-    cursor: Cursor = None,
-    limit: PageSize = 50,
+    service: Service, owner: Owner, page: WantedPage, label: Labels = None
 ) -> Response:
     """Your streams, newest first."""
-    before = int(cursor) if cursor else None
-    rows = streams.page(service.database, owner, before, limit + 1, label or ())
-    return rendering.page(rows, limit, _document)
+    rows = streams.page(service.database, owner, page.before, page.to_read, label or ())
+    return page.answer(rows, _document)
 
 
 @router.get("/{id}", response_model=Stream, responses=documented(404))

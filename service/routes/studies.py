@@ -11,14 +11,13 @@ from service.backend import (
     IN_TURN,
     Backend,
     Body,
-    Cursor,
     Owner,
-    PageSize,
     Service,
     json_body,
     parse_json,
 )
 from service.models import Columns, Page
+from service.paging import Labels, WantedPage
 from service.problems import documented
 from service.routes.outputs import OR_CSV, Format, table_answer, wants_csv
 from workers.store import studies
@@ -94,18 +93,13 @@ def create_study(
 def list_studies(
     service: Service,
     owner: Owner,
+    page: WantedPage,
     state: Annotated[State | None, Query(description="Only studies in this state.")] = None,
-    label: Annotated[
-        list[str] | None,
-        Query(max_length=8, description="Only those with all of these: `name` or `name=value`."),
-    ] = None,
-    cursor: Cursor = None,
-    limit: PageSize = 50,
+    label: Labels = None,
 ) -> Response:
     """Your studies, newest first."""
-    before = int(cursor) if cursor else None
-    rows = studies.page(service.database, owner, before, limit + 1, state, label or ())
-    return rendering.page(rows, limit, reports.document)
+    rows = studies.page(service.database, owner, page.before, page.to_read, state, label or ())
+    return page.answer(rows, reports.document)
 
 
 @router.get("/{id}", response_model=Study, responses=documented(404))
@@ -160,17 +154,15 @@ def list_trials(
     service: Service,
     owner: Owner,
     id: StudyId,
+    page: WantedPage,
     pending: Annotated[
         bool | None, Query(description="Only those with no result, or with one.")
     ] = None,
-    cursor: Cursor = None,
-    limit: PageSize = 50,
 ) -> Response:
     """A study's trials, newest first."""
-    before = int(cursor) if cursor else None
-    trials = tables.listed(service.database, owner, id, pending, before, limit + 1)
-    more = str(trials[limit - 1]["number"]) if len(trials) > limit else None
-    return rendering.answer(orjson.dumps({"items": trials[:limit], "next": more}))
+    trials = tables.listed(service.database, owner, id, pending, page.before, page.to_read)
+    more = str(trials[page.limit - 1]["number"]) if len(trials) > page.limit else None
+    return rendering.answer(orjson.dumps({"items": trials[: page.limit], "next": more}))
 
 
 @router.patch("/{id}/trials/{trial}", **_taking("Correction", Study))
