@@ -39,9 +39,10 @@ def free_port():
 
 
 def clean_environment():
-    """Ours, less any setting that would point a test at somebody's real service."""
-    kept = "SWARMD_CACHE_DIR"
-    return {k: v for k, v in os.environ.items() if k == kept or not k.startswith("SWARMD_")}
+    """Ours, less any setting that would point a test at somebody's real service, or that would
+    have each of the many processes compile our source anew."""
+    kept, dropped = "SWARMD_CACHE_DIR", ("SWARMD_", "PYTHONDONTWRITEBYTECODE")
+    return {k: v for k, v in os.environ.items() if k == kept or not k.startswith(dropped)}
 
 
 class Redis:
