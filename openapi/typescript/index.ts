@@ -16,7 +16,7 @@ export class RefusedError extends Error {
 
 export interface Options extends ClientOptions {
   key?: string;
-  /** Gets each warning of a job's result, an upload or a stream. By default `console.warn` does. */
+  /** Gets each warning of a job's result, a prediction, an upload or a stream. By default `console.warn` does. */
   onWarning?: (warning: string) => void;
 }
 
@@ -37,6 +37,7 @@ export function createClient({ key, onWarning = console.warn, ...options }: Opti
     },
     async onResponse({ request, response, schemaPath }) {
       if (response.ok) {
+        for (const warning of JSON.parse(response.headers.get("Swarmd-Warnings") ?? "[]")) onWarning(warning);
         if (!MAY_WARN.includes(`${request.method} ${schemaPath}`)) return;
         const answer = await response.clone().json();
         for (const warning of (answer.result ?? answer).warnings ?? []) onWarning(warning);
