@@ -2,16 +2,19 @@
 
 import json
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from swarm.errors import InputError
 from workers import kinds
-from workers.kinds.base import EarlierJob
+from workers.kinds.base import EarlierJob, Spec
 from workers.limits import Limits
 from workers.store import datasets, jobs
 from workers.store.database import Database
 from workers.store.errors import ConflictError, NotFoundError
 from workers.tables import convert
 from workers.tables.table import Dataset, Table
+
+_CACHED_CHARACTERS = 2**16
 
 
 @dataclass
@@ -50,4 +53,12 @@ class StoredSources:
 
 def earlier_job(database: Database, owner: str, job_id: str) -> EarlierJob:
     job, model = jobs.with_model(database, owner, job_id)
-    return EarlierJob(kinds.parse_spec(json.loads(job.spec)), json.loads(job.result), model)
+    parse = _parse_cached if len(job.spec) <= _CACHED_CHARACTERS else _parse
+    return EarlierJob(parse(job.spec), json.loads(job.result), model)
+
+
+def _parse(spec: str) -> Spec:
+    return kinds.parse_spec(json.loads(spec))
+
+
+_parse_cached = lru_cache(32)(_parse)  # A model is often asked for one prediction after another.

@@ -65,6 +65,24 @@ def test_tables_and_predictions_come_as_frames(client):
     assert list(client.datasets()) == uploads
 
 
+@pytest.mark.parametrize(
+    ("rows", "requests"),
+    [
+        ({"x": [1, 2.5]}, 1),
+        (pl.DataFrame({"x": np.float32([0.1, 2]), "n": [1, 2]}), 1),
+        ({"x": [1, None]}, 3),
+        ({"x": np.ma.masked_array([1.0, 2.0], [False, True])}, 3),
+        ({"x": [1, np.nan], "note": ["a", "b"]}, 3),
+        ({"x": np.arange(10_001)}, 3),
+    ],
+)
+def test_a_few_numbers_are_predicted_in_one_request_as_an_upload_would_be(client, rows, requests):
+    job, sent = client.run(LINE), []
+    expected = job.predict(client.upload(rows))
+    client.http.event_hooks["request"].append(sent.append)
+    assert (job.predict(rows), len(sent)) == (expected, requests)
+
+
 AWKWARD = {
     "file": [0.1 + 0.2, None, 1e-300],
     "a/b, µ": ["007", None, "NA"],

@@ -10,7 +10,7 @@ from typing import Any, Literal, Self, TypeVar, overload
 from swarmd_client import datasets
 from swarmd_client.connection import Connection, log, path
 from swarmd_client.errors import ResultWarning, SwarmdError
-from swarmd_client.generated.models import Progress, State, StoredDataset
+from swarmd_client.generated.models import Progress, State
 from swarmd_client.progress import progress_bar
 
 Columns = dict[str, list[Any]]
@@ -104,18 +104,13 @@ class Job:
         return self._predict(data, "csv", upload)
 
     def _predict(self, data: Any, format: str, upload: dict[str, Any]) -> bytes:
-        stored = isinstance(data, StoredDataset)
-        dataset = data if stored else datasets.upload(self._http, data, **upload)
-        try:
-            body = {"dataset": {"id": dataset.id}}
-            answer = self._http.post(self._path("predict"), json=body, params={"format": format})
-            for warning in json.loads(answer.headers.get("Swarmd-Warnings", "[]")):
-                if stored or warning not in dataset.warnings:  # The upload has issued its own.
-                    warnings.warn(warning, stacklevel=3)
-            return answer.content
-        finally:
-            if not stored:
-                self._http.delete(path("datasets", dataset.id))
+        with datasets.for_one_request(self._http, data, upload) as (dataset, issued):
+            body, params = {"dataset": dataset}, {"format": format}
+            answer = self._http.post(self._path("predict"), json=body, params=params)
+        for warning in json.loads(answer.headers.get("Swarmd-Warnings", "[]")):
+            if warning not in issued:
+                warnings.warn(warning, stacklevel=3)
+        return answer.content
 
     def plots(self) -> list[str]:
         """The names of the job's plots."""
