@@ -5105,7 +5105,7 @@ export interface operations {
                 state?: components["schemas"]["State"] | null;
                 /** @description Only jobs of this kind. */
                 kind?: string | null;
-                /** @description Only jobs with every one of these: `name` or `name=value`. */
+                /** @description Only those with all of these: `name` or `name=value`. */
                 label?: string[] | null;
                 /** @description The `next` of the page before. */
                 cursor?: string | null;

@@ -126,8 +126,7 @@ def sync_detailed(
     Args:
         state (None | State | Unset): Only jobs in this state.
         kind (None | str | Unset): Only jobs of this kind.
-        label (list[str] | None | Unset): Only jobs with every one of these: `name` or
-            `name=value`.
+        label (list[str] | None | Unset): Only those with all of these: `name` or `name=value`.
         cursor (None | str | Unset): The `next` of the page before.
         limit (int | Unset): The most items to answer. Default: 50.
 
@@ -162,8 +161,7 @@ def sync(
     Args:
         state (None | State | Unset): Only jobs in this state.
         kind (None | str | Unset): Only jobs of this kind.
-        label (list[str] | None | Unset): Only jobs with every one of these: `name` or
-            `name=value`.
+        label (list[str] | None | Unset): Only those with all of these: `name` or `name=value`.
         cursor (None | str | Unset): The `next` of the page before.
         limit (int | Unset): The most items to answer. Default: 50.
 
@@ -194,8 +192,7 @@ async def asyncio_detailed(
     Args:
         state (None | State | Unset): Only jobs in this state.
         kind (None | str | Unset): Only jobs of this kind.
-        label (list[str] | None | Unset): Only jobs with every one of these: `name` or
-            `name=value`.
+        label (list[str] | None | Unset): Only those with all of these: `name` or `name=value`.
         cursor (None | str | Unset): The `next` of the page before.
         limit (int | Unset): The most items to answer. Default: 50.
 
@@ -230,8 +227,7 @@ async def asyncio(
     Args:
         state (None | State | Unset): Only jobs in this state.
         kind (None | str | Unset): Only jobs of this kind.
-        label (list[str] | None | Unset): Only jobs with every one of these: `name` or
-            `name=value`.
+        label (list[str] | None | Unset): Only those with all of these: `name` or `name=value`.
         cursor (None | str | Unset): The `next` of the page before.
         limit (int | Unset): The most items to answer. Default: 50.
 
