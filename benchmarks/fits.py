@@ -12,12 +12,13 @@ import tempfile
 import time
 import tracemalloc
 import warnings
+from collections import Counter
 from functools import partial
 from typing import NamedTuple
 
 import lmfit
 import numpy as np
-from scipy.optimize import curve_fit
+from scipy.optimize import curve_fit, differential_evolution
 from swarmd_client import Client
 
 from benchmarks.timing import best_times
@@ -112,39 +113,57 @@ def _formula_as_function(problem):
 
 
 def certified(_):
+    """The peers get the same starts or bounds as swarmd. Bounds that miss the answer are left out."""
     if not (problems := nist.regressions(ROOT.parent / "shared/data/nist")):
         print("NIST: skipped, since its files are not in ../shared/data")
-    for place, form in enumerate(nist.FORMS if problems else ()):
-        seeds, solved, peers = range(10 if FULL else 3), 0, [0, 0]
-        for problem in problems:
+    for form in nist.FORMS if problems else ():
+        seeds, solved, peers = range(10 if FULL else 3), 0, Counter()
+        posed = [problem for problem in problems if problem.reachable(form)]
+        for problem in posed:
             spec = problem.spec(form)
             parts = spec["objective"], spec["variables"], problem.columns
             solved += all(
                 problem.solved_by(fitted(*parts, seed=seed)[0].result.value) for seed in seeds
             )
-            if form.startswith("start"):
-                start = [numbers[place] for numbers in problem.starts.values()]
-                for peer, rss in enumerate(_peers_rss(*_formula_as_function(problem), start)):
-                    peers[peer] += problem.solved_by(rss)
-        others = f"; curve_fit {peers[0]}, lmfit {peers[1]}" * form.startswith("start")
-        print(f"NIST from {form}: {solved} of {len(problems)} on all of {len(seeds)} seeds{others}")
+            given = *_formula_as_function(problem), [*spec["variables"].values()]
+            for peer, residuals in _peers(*given).items():
+                try:
+                    peers[peer] += problem.solved_by(np.sum(residuals() ** 2))
+                except (ArithmeticError, RuntimeError, ValueError):
+                    peers[peer] += 0
+        others = ", ".join(f"{peer} {count}" for peer, count in peers.items())
+        print(f"NIST from {form}: {solved} of {len(posed)} on all of {len(seeds)} seeds; {others}")
 
 
-def _peers_rss(function, y, start):
-    def by_scipy():
-        return function(None, *curve_fit(function, np.zeros(len(y)), y, start)[0]) - y
+def _peers(function, y, variables):
+    """Each gives its residuals. With no guess, they start where `curve_fit` does by default."""
+    box = np.array([[v.get("low", -np.inf), v.get("high", np.inf)] for v in variables])
+    boxed = np.isfinite(box).all()
+    first = box.mean(axis=1) if boxed else [v.get("guess", 1.0) for v in variables]
+
+    def by_scipy(start=first):
+        found = curve_fit(function, np.zeros(len(y)), y, start, bounds=box.T)[0]
+        return function(None, *found) - y
 
     def by_lmfit():
-        parameters = lmfit.create_params(**{f"b{k}": value for k, value in enumerate(start)})
+        parameters = lmfit.Parameters()
+        for k, (value, (low, high)) in enumerate(zip(first, box, strict=True)):
+            parameters.add(f"b{k}", value, min=low, max=high)
         return lmfit.minimize(
             lambda p: function(None, *p.valuesdict().values()) - y, parameters
         ).residual
 
-    for peer in (by_scipy, by_lmfit):
-        try:
-            yield np.sum(peer() ** 2)
-        except (RuntimeError, ValueError):
-            yield np.inf
+    def by_evolution():
+        def costs(points):
+            return np.nan_to_num(
+                ((function(None, *points[..., None]) - y) ** 2).sum(-1), nan=np.inf
+            )
+
+        settings = {"vectorized": True, "updating": "deferred", "polish": False, "seed": 0}
+        return by_scipy(differential_evolution(costs, box, **settings).x)
+
+    peers = {"curve_fit": by_scipy, "lmfit": by_lmfit}
+    return peers | ({"differential_evolution then curve_fit": by_evolution} if boxed else {})
 
 
 def _compare(client, title, curve, count, inline=False):
@@ -156,13 +175,12 @@ def _compare(client, title, curve, count, inline=False):
     )
     spec = curve.spec() | {"dataset": dataset}
     same = client.run(spec).result["value"] <= curve.by_scipy(x, y) * (1 + 1e-6)
-    turns = [partial(client.run, spec), partial(curve.by_scipy, x, y)] + [
-        partial(curve.by_lmfit, x, y)
-    ] * inline
-    ours, scipy, *other = best_times(*turns)
+    local, context = prepared(spec["objective"], spec["variables"], {"x": x, "y": y})
+    turns = [partial(client.run, spec), partial(local.run, context), partial(curve.by_scipy, x, y)]
+    ours, alone, scipy, *other = best_times(*turns, *[partial(curve.by_lmfit, x, y)] * inline)
     print(
-        f"{title}, {count:,} rows: {1e3 * ours:.1f} ms; curve_fit {1e3 * scipy:.2f} ms, "
-        f"{scipy / ours:.2f} times as long"
+        f"{title}, {count:,} rows: {1e3 * ours:.1f} ms ({1e3 * alone:.1f} in process); curve_fit "
+        f"{1e3 * scipy:.2f} ms, {scipy / ours:.2f} times as long ({scipy / alone:.2f})"
         + "".join(f"; lmfit {1e3 * each:.1f} ms" for each in other)
         + ("" if same else "; A WORSE FIT")
     )

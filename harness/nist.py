@@ -1,6 +1,5 @@
 """NIST's 27 nonlinear regressions (StRD), with their starts and certified answers."""
 
-import math
 import re
 from pathlib import Path
 from typing import NamedTuple
@@ -20,11 +19,11 @@ class Certified(NamedTuple):
     standard_errors: list[float]
 
     def spec(self, form):
-        """A fit that is given one of `FORMS`. Bounds reach ten times the largest of a variable's
-        starts and certified value, from 0 on that value's side, or to both sides."""
+        """A fit that is given one of `FORMS`. Bounds owe nothing to the certified values: they
+        reach ten times the larger of a variable's two starts, from 0 or to both sides."""
         variables = {}
         for name, numbers in self.starts.items():
-            far = math.copysign(10 * max(map(abs, numbers)), numbers[2])
+            far = 10 * max(numbers[:2], key=abs)
             variables[name] = {
                 "start 1": {"guess": numbers[0]},
                 "start 2": {"guess": numbers[1]},
@@ -34,6 +33,11 @@ class Certified(NamedTuple):
             }[form]
         fields = {"objective": self.objective, "variables": variables}
         return {"kind": "fit", **fields, "dataset": {"columns": self.columns}}
+
+    def reachable(self, form):
+        """Whether the form's bounds hold the certified values. ENSO's starts have wrong signs."""
+        pairs = zip(self.spec(form)["variables"].values(), self.starts.values(), strict=True)
+        return all(v.get("low", x) <= x <= v.get("high", x) for v, (*_, x) in pairs)
 
     def solved_by(self, value):
         return abs(value - self.rss) <= max(1e-6 * self.rss, 1e-20)

@@ -116,7 +116,7 @@ def test_models_need_no_guess_and_no_bounds(name):
 def test_every_nist_regression(real_data, form):
     problems = nist.regressions(real_data / "nist")
     assert len(problems) == 27
-    for problem in problems:
+    for problem in (problem for problem in problems if problem.reachable(form)):
         result = fitted(problem.objective, problem.spec(form)["variables"], problem.columns)[
             0
         ].result
