@@ -81,6 +81,19 @@ def test_a_budget_of_evaluations_also_limits_the_work_that_it_does_not_count():
     assert sum(tallies[name].work for name in ("engine", "restart", "hop")) < 1e5
 
 
+def test_a_function_with_one_minimum_ends_soon_and_a_plateau_does_not():
+    def bowl(x):
+        return np.cosh(x - 1).sum(axis=1) + (x[:, 0] - x[:, 1]) ** 2 + x.sum(axis=1) ** 2 / 9
+
+    def well(x):
+        return np.minimum(((x - 3) ** 2).sum(axis=1), 0.5)
+
+    found = swarm.minimize(bowl, [(-5, 5)] * 5, seed=0)
+    assert (found.stopped_by, found.evaluations < 20_000) == ("converged", True)
+    assert all(swarm.minimize(well, [(-5, 5)] * 4, seed=seed).value < 1e-9 for seed in (0, 2))
+    assert swarm.minimize(lambda x: 0 * x[:, 0], [(0, 1)] * 2, seed=0).stopped_by == "evaluations"
+
+
 def test_groups_are_the_variables_that_interact():
     def cost(x):
         return x[0] * x[3] + np.sin(x[3] * x[5]) + x[1] ** 2 + np.hypot(x[2], x[4])

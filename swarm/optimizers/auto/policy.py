@@ -205,6 +205,9 @@ def ending(
     if cost < INFEASIBLE and agreed >= max(QUORUM, 0.75 * given) and not linear:
         if _smooth(task) and agreed >= _unanimous(task) * (1 if agreed == given else 3):
             return "converged"
+        real = not task.grain.any()
+        if real and tallies["cma"].turns and agreed == given >= 2 * _unanimous(task):
+            return "converged"
         varied = tallies["cma"].turns > 1 or _orderings_alone(task)
         if varied and agreed >= 4 and work >= most / 100:
             return "converged"

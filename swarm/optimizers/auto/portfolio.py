@@ -49,6 +49,8 @@ class Auto(Optimizer):
     def prepare(self) -> None:
         self.best, self.cost = self.task.box.mean(axis=0), math.inf
         self.polished = self.closing = False
+        self.flat = True
+        """Whether all costs so far are equal. Searches that agree on a plateau show nothing."""
         self.spent, self.work, self.improved_at = 0, 0.0, 0.0
         self.tallies = {name: Tally() for name in STRATEGIES}
         self.leader = ""
@@ -71,7 +73,7 @@ class Auto(Optimizer):
         return self.proof.bound(min(self.cost, self.turn.cost) if self.turn else self.cost)
 
     def confirmed(self) -> bool:
-        return policy.opinions(self.tallies)[0] >= policy.QUORUM
+        return policy.opinions(self.tallies)[0] >= policy.QUORUM and not self.flat
 
     def warm_start(self, points: Floats) -> None:
         self.best = points[:, 0].copy()
@@ -92,6 +94,8 @@ class Auto(Optimizer):
         assert turn
         if len(costs) and costs[winner := costs.argmin()] < turn.cost:
             turn.best, turn.cost = self.batch[:, winner].copy(), float(costs[winner])
+        if self.flat and len(costs):
+            self.flat = bool(costs.max() == turn.cost and self.cost in (turn.cost, math.inf))
         run = turn.run.active
         turn.spent += len(costs) + run.evaluated
         turn.work += run.effort or len(costs) * (1 if run.solves else self.swarm_price)
@@ -133,7 +137,8 @@ class Auto(Optimizer):
         """The agenda, then the strategies that are furthest behind their share."""
         while self.agenda:
             yield self.agenda.pop(0)
-        if self.cost >= INVALID and not self.task.budgeted:
+        lost = self.cost >= INVALID or (self.flat and not self.task.program)
+        if lost and not self.task.budgeted:
             yield "explore"
         weights = policy.weights(self.task, self.tallies, self.leader)
         head_start = policy.head_start(self.task)
@@ -251,6 +256,8 @@ class Auto(Optimizer):
             return None
         if self.tallies["engine"].retired and self.proof.seconded(self.cost) and self.work > 3e5:
             return "converged"
+        if self.flat and self.cost < INVALID:
+            return "evaluations" if self.work >= self._most() / 10 else None
         return policy.ending(
             self.task, self.tallies, self.best, self.cost, self.work, self.improved_at
         )

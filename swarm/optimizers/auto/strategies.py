@@ -41,7 +41,7 @@ def _survey(now: Situation) -> Plan:
 
 
 def _explore(now: Situation) -> Plan:
-    """Many random points, while none has been valid."""
+    """Many random points, while none has been valid or all have had one cost."""
     count = min(now.left, 1_000, 1e6 / now.task.dimensions)
     return Scatter(now.task.sample(now.random, max(int(count), 1))), math.inf
 
