@@ -113,7 +113,7 @@ def _formula_as_function(problem):
 
 
 def certified(_):
-    """The peers get the same starts or bounds as swarmd. Bounds that miss the answer are left out."""
+    """The peers get the same starts or bounds. Bounds that miss the answer are left out."""
     if not (problems := nist.regressions(ROOT.parent / "shared/data/nist")):
         print("NIST: skipped, since its files are not in ../shared/data")
     for form in nist.FORMS if problems else ():
