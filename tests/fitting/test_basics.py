@@ -178,3 +178,10 @@ def test_refusals_name_the_field(objective, field, message):
 def test_a_row_where_the_model_is_never_defined_is_named():
     with pytest.raises(InputError, match="row 40 is NaN"):
         line(model="a + b*log(10 - x)")
+
+
+@pytest.mark.parametrize("variables", [{}, ["km", "vmax"]])
+def test_variables_that_are_left_out_or_listed_are_shown_how_to_be_given(variables):
+    objective = {"model": "vmax*exp(s)/(km + pi*s)", "target": "v"}
+    with pytest.raises(ValueError, match=r"^variables: .* as in \{km: \{\}, vmax: \{\}\}$"):
+        fitted(objective, variables, {"s": [1, 2, 3], "v": [1, 2, 2]})

@@ -9,6 +9,8 @@ from swarm.arrays import Floats
 from swarm.errors import InputError, within
 from swarm.fitting.losses import Target
 from swarm.fitting.problem import Problem, Readings
+from swarm.formula.compiler import names_in
+from swarm.formula.functions import CONSTANTS, FUNCTIONS
 from swarm.formula.graph import constant
 from swarm.formula.parser import parse
 from workers.kinds.fit.curve import Curve
@@ -16,15 +18,17 @@ from workers.kinds.fit.derived import derived_functions, ties_of
 from workers.kinds.fit.models import Models, scope_of
 from workers.kinds.fit.selection import Selection
 from workers.kinds.shared.formulas import check_length
-from workers.kinds.shared.variables import VariablesSpec
+from workers.kinds.shared.variables import VariablesSpec, as_variables
 from workers.limits import Limits
-from workers.tables.table import Table
+from workers.tables.table import Table, match_column
 
 
 class Compiled:
     """Making one checks all that can be checked before the search."""
 
     def __init__(self, spec: VariablesSpec, curve: Curve, table: Table, limits: Limits) -> None:
+        if not spec.variables and (names := _undeclared(curve, table, limits)):
+            raise InputError(f"name what is to be fitted, as in {as_variables(names)}", "variables")
         self.curve, self.space = curve, (space := spec.space(limits))
         for name in space.shapes.keys() & table.keys():
             raise InputError("a column has this name too; rename one of them", f"variables.{name}")
@@ -141,6 +145,18 @@ class Compiled:
                     return name, sign
         word = ("real", "imag")[part]
         return (word if self.curve.observe is None else f"{word}({target})"), 1.0
+
+
+def _undeclared(curve: Curve, table: Table, limits: Limits) -> list[str]:
+    """The names in the models that could only be variables."""
+    texts = [observation.model for observation in curve.observations]
+    known = {*CONSTANTS, *FUNCTIONS, *curve.let, *curve.state_names()}
+    try:
+        check_length(texts, limits, "")
+        names = set().union(*(names_in(parse(text, limits.formula_depth)) for text in texts))
+        return sorted(name for name in names - known if not match_column(table, name))
+    except InputError:
+        return []
 
 
 def _check_each(spec: VariablesSpec, curve: Curve) -> None:

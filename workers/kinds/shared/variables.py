@@ -3,7 +3,7 @@
 from typing import Any, Self
 
 import numpy as np
-from pydantic import Field, model_validator
+from pydantic import Field, field_validator, model_validator
 
 from swarm.arrays import Floats
 from swarm.errors import InputError, within
@@ -18,6 +18,11 @@ from workers.kinds.shared.searching import SearchSpec
 from workers.limits import Limits
 
 Element = int | float | str | None
+
+
+def as_variables(names: list[str]) -> str:
+    """How a spec declares the first few of `names`, with no guess and no bounds."""
+    return "{" + ", ".join(f"{name[:40]}: {{}}" for name in names[:8]) + "}"
 
 
 class Start(Schema):
@@ -81,6 +86,13 @@ class VariablesSpec(SearchSpec):
     """Comparisons that must hold, such as `x + y <= 1` or `sum(w) == 1`."""
     start: Start | None = None
     """Points to try first, or an earlier job whose answer to try."""
+
+    @field_validator("variables", mode="before")
+    @classmethod
+    def _not_a_list(cls, variables: Any) -> Any:
+        if isinstance(variables, list) and variables and all(isinstance(v, str) for v in variables):
+            raise InputError(f"give a mapping, as in {as_variables(variables)}")
+        return variables
 
     def space(self, limits: Limits) -> Space:
         if not self.variables:
