@@ -8,7 +8,8 @@ from swarm.arrays import Floats
 from swarm.networks import export
 from swarm.networks.export import Graph
 from swarm.series.forecaster import Forecaster
-from swarm.series.kalman import OBSERVED, SETTLED, TREND_STATES, KalmanFilter
+from swarm.series.kalman import KalmanFilter
+from swarm.series.kalman_lanes import OBSERVED, SETTLED, TREND_STATES
 from swarm.series.regression import Regression
 from swarm.series.structural import Structural
 from swarm.series.window_model import WindowModel

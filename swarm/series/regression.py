@@ -13,6 +13,7 @@ import numpy as np
 
 from swarm.arrays import Floats
 from swarm.networks.steps import Steps
+from swarm.numerics.simd import LANES
 from swarm.series import seasons, structural
 from swarm.series.kalman import KalmanFilter, Models
 
@@ -101,13 +102,13 @@ def _weights(
         rest = series - weights @ x
         errors = yield from structural.fit(rest, seasons.find(rest, expected, given), additive=True)
         likeliest = errors.parameters[:, [errors.weights.argmax()]]
-        model = Models(*likeliest)._replace(
-            surprise=np.full(1, np.inf), drift_prior=np.full(1, 1e4)
-        )
-        whitened = []
-        for row in (series, *x):
-            filtered = KalmanFilter(model, errors.frequencies)(np.where(known, row, np.nan)[None])
-            whitened.append((filtered.errors / np.sqrt(filtered.variances))[0, known][1:])
+        whitened: list[Floats] = []
+        for start in range(0, len(x) + 1, LANES):
+            some = np.array([series, *x][start : start + LANES])
+            models = Models(*likeliest.repeat(len(some), axis=1))
+            models.surprise[:], models.drift_prior[:] = np.inf, 1e4
+            filtered = KalmanFilter(models, errors.frequencies)(np.where(known, some, np.nan))
+            whitened += list((filtered.errors / np.sqrt(filtered.variances))[:, known][:, 1:])
             yield
         weights = _forward_selection(whitened[0], np.array(whitened[1:]), plain)
     return weights

@@ -40,6 +40,11 @@ def find(
         scores = {period: options[period][0] + math.log(odds[period]) for period in odds}
         if not scores or scores[best := max(scores, key=scores.__getitem__)] < _CLEAR:
             break
+        # A week's harmonics include a day's, so a week needs evidence from its others.
+        for part in sorted(expected or _USUAL, reverse=True) if given is None else ():
+            within = 7 <= part < best and not best % part and scores.get(part, 0) >= _CLEAR
+            if within and _harmonics(best, evidence, options[part][1], rows)[0] < _CLEAR:
+                best = part
         periods.append(float(best))
         frequencies = np.r_[frequencies, options[best][1]]
         del odds[best]

@@ -11,11 +11,14 @@ from typing import Any
 
 import numpy as np
 
-from swarm.arrays import Floats
+from swarm import threads
+from swarm.arrays import Floats, Ints
 from swarm.networks.samples import blocks
 from swarm.networks.steps import Steps
 from swarm.numerics.random import Random
-from swarm.series.kalman import TREND_STATES, KalmanFilter, Models
+from swarm.numerics.simd import LANES
+from swarm.series.kalman import KalmanFilter, Models, loadings
+from swarm.series.kalman_lanes import TREND_STATES, Filtered
 from swarm.series.seasons import Seasons
 from swarm.series.windows import delayed
 
@@ -35,6 +38,8 @@ _PRIORS: dict[str, dict[float, float]] = {
 """Quantiles of each parameter's logarithm to base 10. Those far below 0 switch a part off."""
 _BUDGET = 3e8
 """The updates of a covariance's element that one scale may cost."""
+_AT_ONCE, _PARTS = 5_000_000, 16
+"""A thread makes so many of them in one call, and there are so many calls between two pauses."""
 _TEMPERING = 0.5
 """No model is true, so the likelihood is raised to this power."""
 _DEGREES = 6
@@ -120,16 +125,15 @@ def fit(series: Floats, seasons: Seasons, additive: bool = False) -> Steps[Struc
     count = int(np.clip(_BUDGET / (len(series) * size) / 15, 3, 24))
     series = latest(series, seasons.periods)
     low, high = np.nanmin(series), np.nanmax(series)
-    parts, fits = [], []
-    for logarithmic in [False] if additive or low <= 0 else [False, True]:
-        values = np.log(series) if logarithmic else series
-        places, likelihood = yield from _posterior(values, seasons.frequencies, count, size)
-        parts.append(np.array(_models(places, logarithmic)))
-        known = values[~np.isnan(values)][1:]
-        fits.append(likelihood - logarithmic * np.mean(known * _recency(len(known))))
+    logarithmic = np.arange(1 if additive or low <= 0 else 2)
+    values = np.array([np.log(series) if own else series for own in logarithmic])
+    places, fits = yield from _posterior(values, seasons.frequencies, count, size)
+    models = np.array(_models(places.reshape(len(places), -1), logarithmic.repeat(count)))
+    known = values[-1, ~np.isnan(series)][1:]
+    fits -= logarithmic * np.mean(known * _recency(len(known)))
     # The likelihood would soon give one scale all the weight, yet a mixture forecasts better.
-    odds = np.exp(5 * (np.array(fits) - max(fits)))
-    parameters, index = np.unique(np.hstack(parts), axis=1, return_inverse=True)
+    odds = np.exp(5 * (fits - fits.max()))
+    parameters, index = np.unique(models, axis=1, return_inverse=True)
     weights = np.bincount(index, np.repeat(odds * (odds > 0.02), count))
     limits = np.array([low / 10, 1e6 * high]) if low > 0 else np.ones(2)
     parameters, weights = parameters[:, weights > 0].copy(order="C"), weights[weights > 0]
@@ -138,33 +142,43 @@ def fit(series: Floats, seasons: Seasons, additive: bool = False) -> Steps[Struc
 
 def _posterior(
     values: Floats, frequencies: Floats, count: int, size: int
-) -> Steps[tuple[Floats, float]]:
-    """`count` models as places in their priors, and their mean log likelihood for a row."""
-    random, rows = Random(0), np.sum(~np.isnan(values)) - 1
-    tries = int(np.clip(_BUDGET / (len(values) * size), 80, 450))
+) -> Steps[tuple[Floats, Floats]]:
+    """For each scale in `values`: `count` models as places in their priors, `(priors, scales,
+    count)`, and their mean log likelihood for a row."""
+    random, (scales, length) = Random(0), values.shape
+    tries = int(np.clip(_BUDGET / (length * size), 80, 450))
+    z = loadings(frequencies, 0, length + 1)
 
     def likelihoods(places: Floats) -> Steps[Floats]:
-        parts = []
-        for some in np.array_split(places, 1 + places.shape[1] * len(values) * size // 10**8, 1):
-            parts.append(_log_likelihoods(_models(some, False), frequencies, values))
-            yield
-        return _TEMPERING * np.concatenate(parts)
+        flat, own = places.reshape(len(places), -1), np.arange(scales).repeat(places.shape[2])
+        each, parts = LANES * max(_AT_ONCE // (LANES * length * size), 1), []
 
-    places = random.uniform(len(_PRIORS), tries // 2)
+        def part(start: int) -> Floats:
+            some = slice(start, start + each)
+            kalman = KalmanFilter(_models(flat[:, some], own[some]), frequencies)
+            return _log_likelihoods(kalman(rows := values[own[some]], z), rows)
+
+        for start in range(0, len(own), _PARTS * each):
+            starts = range(start, min(start + _PARTS * each, len(own)), each)
+            parts += threads.parallel_map(part, starts, len(starts) * each * length * size / 20)
+            yield
+        return _TEMPERING * np.concatenate(parts).reshape(scales, -1)
+
+    places = random.uniform(len(_PRIORS), 1, tries // 2).repeat(scales, axis=1)
     scores = yield from likelihoods(places)
-    moves, shares = (tries - len(scores)) // count, np.exp(scores - scores.max()).cumsum()
-    chosen = np.searchsorted(shares / shares[-1], (np.arange(count) + 0.5) / count)
-    places, scores = places[:, chosen], scores[chosen]
-    for _ in range(moves):
-        redrawn, anew = random.uniform(2, *places.shape)
+    shares = np.exp(scores - scores.max(axis=1, keepdims=True)).cumsum(axis=1)
+    chosen = [np.searchsorted(own / own[-1], (np.arange(count) + 0.5) / count) for own in shares]
+    places, scores = places[:, 0, chosen], np.take_along_axis(scores, np.array(chosen), 1)
+    for _ in range((tries - tries // 2) // count):
+        redrawn, anew = random.uniform(2, len(places), 1, count)
         moved = np.where(redrawn < 0.25, anew, places)
         found = yield from likelihoods(moved)
         accepted = np.log(random.uniform(count)) < found - scores
         places, scores = np.where(accepted, moved, places), np.where(accepted, found, scores)
-    return places, float(scores.mean() / rows / _TEMPERING)
+    return places, scores.mean(axis=1) / (np.sum(~np.isnan(values[0])) - 1) / _TEMPERING
 
 
-def _models(places: Floats, logarithmic: bool) -> Models:
+def _models(places: Floats, logarithmic: Ints) -> Models:
     drawn: dict[str, Any] = {
         name: 10 ** np.interp(place, list(prior), list(prior.values()))
         for place, (name, prior) in zip(places, _PRIORS.items(), strict=True)
@@ -173,16 +187,15 @@ def _models(places: Floats, logarithmic: bool) -> Models:
     for name in ("noise", "level_noise", "cycle_noise"):
         drawn[name] /= unit
     drawn["wave_noise"] *= np.minimum(drawn["wave_prior"], 1)
-    return Models(logarithmic=np.full(len(unit), float(logarithmic)), **drawn)
+    return Models(logarithmic=logarithmic.astype(float), **drawn)
 
 
-def _log_likelihoods(models: Models, frequencies: Floats, values: Floats) -> Floats:
-    """At the best unit of variance, less a constant."""
-    filtered = KalmanFilter(models, frequencies)(np.tile(values, (len(models.noise), 1)))
+def _log_likelihoods(filtered: Filtered, values: Floats) -> Floats:
+    """Of each model's row of `values`, at the best unit of variance, less a constant."""
     known = ~np.isnan(filtered.errors[0])
     variances, weights = filtered.variances[:, known], _recency(known.sum())
     squares = np.square(filtered.errors[:, known]) / variances
-    squares += np.square(1e-12 * np.nanmax(np.abs(values))) + 1e-300
+    squares += np.square(1e-12 * np.fmax.reduce(np.abs(values), 1, keepdims=True)) + 1e-300
     unit = np.square(np.sqrt(squares) @ weights / len(weights))[:, None]
     for _ in range(3):
         unit = ((_DEGREES + 1) * squares / (_DEGREES + squares / unit) @ weights)[:, None] / len(

@@ -130,7 +130,15 @@ def test_the_kalman_filter_conditions_the_joint_normal_distribution(seed, lead):
 
 @pytest.mark.parametrize(
     ("periods", "rows"),
-    [([], 300), ([12], 60), ([7], 100), ([9], 90), ([24, 168], 1500), ([450.5], 3000)],
+    [
+        ([], 300),
+        ([12], 60),
+        ([7], 100),
+        ([9], 90),
+        ([24], 1000),
+        ([24, 168], 1500),
+        ([450.5], 3000),
+    ],
 )
 def test_seasons_are_found_on_a_wandering_level(periods, rows):
     random, time = np.random.default_rng(0), np.arange(rows)

@@ -68,7 +68,16 @@ class Lags(Report):
     """How many rows `predict` needs before the first that it answers."""
 
 
-class ForecastResult(SeriesSplitScores, TrainingResult):
+class _Answer(Report):
+    """What was asked for. As the last base of the result, it comes first in it."""
+
+    series: list[str]
+    """The series' names."""
+    forecast: list[ForecastStep] = Field(default_factory=list)
+    """The first steps of the table `forecast`, up to 36 for all series together."""
+
+
+class ForecastResult(SeriesSplitScores, TrainingResult, _Answer):
     """A forecast, and the scores of its model.
 
     - The table `forecast` has `step`, `time`, `NAME_predicted` and the 95 % interval from
@@ -83,10 +92,6 @@ class ForecastResult(SeriesSplitScores, TrainingResult):
       is `detected`, and the `frequency` of its peak.
     """
 
-    series: list[str]
-    """The series' names."""
-    forecast: list[ForecastStep] = Field(default_factory=list)
-    """The first steps of the table `forecast`, up to 36 for all series together."""
     detection: Detection | None = None
     """With `detect`: how often a target is found."""
     models: dict[str, SeriesModel] = Field(default_factory=dict)
