@@ -4,6 +4,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -30,6 +31,13 @@ _MOST_TRIED = 100_000
 _RUNS = 30
 _TRIALS_SHARE = 0.65
 _Fit = tuple[Model, Trained | None]
+
+
+class _Blend(NamedTuple):
+    shares: list[float]
+    lead: float
+    """By how many standard errors the best blend beats the linear model and any rival."""
+    validated: tuple[Floats, Floats]
 
 
 def linear_model(samples: Samples, training: Training) -> Steps[Model]:
@@ -76,11 +84,16 @@ class Committee:
         of these inputs, and than the `rival`, which is a loss for each row."""
         training, unit = self._training, self._scale**2
         entrants = [baseline(self._samples), *learners]
-        candidates = yield from self._race.run(entrants, _TRIALS_SHARE, training)
+
+        def hopeless(racing: list[Candidate]) -> bool:
+            return rival is not None and self._weigh(racing, rival).lead < 0
+
+        candidates = yield from self._race.run(entrants, _TRIALS_SHARE, training, hopeless)
         candidates = self._without_lesser_trees(candidates)
-        shares, validated = self._weigh(candidates, rival) if candidates else ([], None)
+        shares, _, validated = self._weigh(candidates, rival) if candidates else ([], 0, None)
         ranked = sorted(zip(candidates, shares, strict=True), key=lambda pair: -pair[1])
         blended = bool(candidates) and shares[0] < 1
+        self._spare = self._spare_work(candidates) if blended else 0.0
         plans = [self._refits(c, share) if share and blended else [] for c, share in ranked]
         tasks = [task for plan in plans for task in plan]
         fits = iter((yield from together(training, tasks, useful_threads(self._samples))))
@@ -98,7 +111,7 @@ class Committee:
             members.append(
                 Member(candidate.learner.name, share, count, hidden, candidate.loss * unit)
             )
-        phases = [Phase.of("select", np.minimum.accumulate(self._race.losses) * unit)]
+        phases = [Phase.of("select", np.minimum.accumulate([c.loss * unit for c in candidates]))]
         if leader:
             phases.append(Phase("train", leader.curve[0], leader.curve[1] * unit))
         return Fitted(
@@ -110,26 +123,22 @@ class Committee:
             validated=validated,
         )
 
-    def _weigh(
-        self, candidates: list[Candidate], rival: Floats | None
-    ) -> tuple[list[float], tuple[Floats, Floats]]:
-        """Their shares; and the blend's outputs in cross-validation, with the targets there."""
+    def _weigh(self, candidates: list[Candidate], rival: Floats | None) -> _Blend:
         outputs, targets = self._race.judge(candidates)
         shares = blend.weigh(self._head, outputs, targets, 1.5 if self._serial else 1)
-        blended = self._head.costs(np.tensordot(shares, outputs, 1), targets)
-        bars = [self._head.costs(outputs[0], targets)]
+        costs = [
+            self._head.costs(x, targets) for x in (np.tensordot(shares, outputs, 1), outputs[0])
+        ]
         if rival is not None:
             tried = rival[spread(len(rival), len(self._tried))] / self._scale**2
-            bars.append(np.concatenate([tried[held] for held in self._folds])[: len(blended)])
-        if not all(self._beats(blended, bar) for bar in bars):
+            costs.append(np.concatenate([tried[held] for held in self._folds])[: len(costs[0])])
+        if self._serial:
+            runs = np.unique(np.arange(_RUNS) * len(costs[0]) // _RUNS)
+            costs = [np.add.reduceat(own, runs) for own in costs]
+        lead = min(blend.lead(costs[0], bar) for bar in costs[1:])
+        if not lead > (2 if self._serial else 1):
             shares = np.eye(len(candidates))[0]
-        return shares.tolist(), (np.tensordot(shares, outputs, 1), targets)
-
-    def _beats(self, costs: Floats, bar: Floats) -> bool:
-        if not self._serial:
-            return blend.lead(costs, bar) > 1
-        runs = np.unique(np.arange(_RUNS) * len(costs) // _RUNS)
-        return blend.lead(np.add.reduceat(costs, runs), np.add.reduceat(bar, runs)) > 2
+        return _Blend(shares.tolist(), lead, (np.tensordot(shares, outputs, 1), targets))
 
     def _without_lesser_trees(self, candidates: list[Candidate]) -> list[Candidate]:
         """Networks gain more from the refit than trees do, so validation flatters trees. Unless
@@ -141,9 +150,15 @@ class Committee:
         least = min((c.loss for c in candidates if c.learner.is_network), default=np.inf)
         return [c for c in candidates if c.learner.is_network or c.loss < least]
 
+    def _spare_work(self, candidates: list[Candidate]) -> float:
+        """For the refits. Little is at stake where the best barely beats the linear learner."""
+        left = max(self._budget * (1 - _TRIALS_SHARE), self._budget - self._race.spent)
+        gain = 1 - min(c.loss for c in candidates) / (candidates[0].loss or 1.0)
+        return left * float(np.clip(gain / 0.2, 0.3, 1))
+
     def _allowance(self, candidate: Candidate, share: float) -> tuple[float, int]:
         """The work of one fit to all rows, and how many such its share of the rest pays for."""
-        spare = max(self._budget * (1 - _TRIALS_SHARE), self._budget - self._race.spent) * share
+        spare = self._spare * share
         if isinstance(candidate.learner, ClosedForm):
             return max(spare, candidate.allowance), 1
         allowance = min(candidate.learner.need(DataShape.of(self._samples)), spare)

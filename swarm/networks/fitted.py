@@ -12,7 +12,7 @@ from swarm.networks.model import Model
 class Phase(NamedTuple):
     name: str
     steps: Floats
-    """Evaluations of a search, epochs of a trainer, or trials of the automatic choice."""
+    """Evaluations of a search, epochs of a trainer, or candidates of the automatic choice."""
     losses: Floats
 
     @classmethod

@@ -223,6 +223,9 @@ class ReluPerceptron(Iterative):
         network = self._network(shape, self._widest(shape))
         return adam_epochs(shape.rows) * cost.adam_epoch(network, shape.rows)
 
+    def suits(self, shape: DataShape, allowance: float) -> bool:
+        return self.whiten or shape.rows >= 700  # on fewer, the two kinds are much alike
+
     def plan(self, shape: DataShape, allowance: float) -> Plan:
         wanted = adam_epochs(shape.rows)
         for units in range(self._widest(shape), 32, -32):

@@ -1,7 +1,7 @@
 """Cross-validating learners a fold at a time, and dropping those that fall behind, so that little
 is spent on poor ones (Maron and Moore 1993)."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
@@ -59,14 +59,17 @@ class Race:
         self._samples, self._folds, self._seed, self._serial = samples, folds, seed, serial
         self._head, self._budget = usual_head(samples.classes), budget
         self.spent = 0.0
-        self.losses: list[float] = []
-        """After each trial, that of its learner so far."""
 
     def run(
-        self, learners: list[Learner], share: float, training: Training
+        self,
+        learners: list[Learner],
+        share: float,
+        training: Training,
+        hopeless: Callable[[list[Candidate]], bool],
     ) -> Steps[list[Candidate]]:
         """Those that reach the end, at about this `share` of the budget. The first is the
-        baseline, which is never dropped; if it was stopped before any result, there are none."""
+        baseline, which is never dropped; if it was stopped before any result, there are none.
+        The race ends early if its candidates are `hopeless`."""
         shape = DataShape.of(self._samples)._replace(rows=int(np.sum(~self._folds[0])))
         each = share * self._budget / (len(self._folds) * min(len(learners), 4))
         racing = [
@@ -77,12 +80,15 @@ class Race:
         # Few are dropped after the second fold, so the rest go together, to keep threads busy.
         singly = 2 if self._samples.x.size < _MOST_COPIED else len(numbers)
         for folds in filter(None, [*([n] for n in numbers[:singly]), numbers[singly:]]):
+            if folds[0] and hopeless(racing):
+                break
             if folds[0]:
                 racing = self._survivors(racing, hasty=not self._serial)
             yield from self._heat(racing, folds, training)
             if training.stopped_by:
-                return [c for c in racing if c.outputs] if racing[0].outputs else []
-        return self._survivors(racing, hasty=False)
+                racing = [c for c in racing if c.outputs] if racing[0].outputs else []
+                break
+        return racing and self._survivors(racing, hasty=False)
 
     def judge(self, candidates: list[Candidate]) -> tuple[list[Floats], Floats]:
         """Each candidate's best outputs on the folds that all have done, and the targets there."""
@@ -112,10 +118,6 @@ class Race:
             if trial and len(candidate.outputs) == fold:
                 candidate.outputs.append(trial[0])
                 candidate.networks += trial[1]
-        for candidate in racing:
-            if candidate.outputs:
-                self.judge([candidate])
-                self.losses.append(candidate.loss)
 
     def _try(
         self, candidate: Candidate, rows: Samples, fold: int, training: Training

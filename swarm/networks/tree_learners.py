@@ -77,6 +77,9 @@ class BoostedTrees(_TreeLearner):
     """Gradient boosting (Friedman 2001, doi:10.1214/aos/1013203451): each small tree takes a short
     Newton step on the loss of those before it. The variants stop after ever more of them."""
 
+    shallow: bool = False
+    """Whether each tree joins only two inputs, which suits effects that mostly add up."""
+
     gives_log_odds = True
     _STOPS = (1 / 32, 1 / 16, 1 / 8, 1 / 4, 1 / 2, 1)
 
@@ -84,9 +87,10 @@ class BoostedTrees(_TreeLearner):
         return self._STOPS[only]
 
     def growth(self, shape: DataShape, classes: bool) -> Growth:
-        depth = int(np.clip(np.log2(shape.rows) - 5, 4, 8))
+        depth = 2 if self.shallow else int(np.clip(np.log2(shape.rows) - 4, 5, 8))
+        tried = max(math.ceil(shape.inputs / (3 if self.shallow else 4)), min(shape.inputs, 3))
         leaf_rows = int(np.clip(shape.rows // 100, 5, 20))
-        return Growth(depth, leaf_rows, max(-(-shape.inputs // 3), min(shape.inputs, 4)), 1.0)
+        return Growth(depth, leaf_rows, tried, 3.0)
 
     def variants(
         self, samples: Samples, allowance: float, only: int | None = None
@@ -108,7 +112,8 @@ class RandomForest(_TreeLearner):
     doi:10.1023/A:1010933404324). It needs no tuning, and does well on few and noisy rows."""
 
     def growth(self, shape: DataShape, classes: bool) -> Growth:
-        tried = shape.inputs**0.5 if classes else min(shape.inputs / 3, 4 * shape.inputs**0.5)
+        root = shape.inputs**0.5
+        tried = min(2 * root, shape.inputs / 2) if classes else min(shape.inputs / 3, 4 * root)
         # The leaves are stored with the model, which has to load quickly.
         leaf_rows = max(shape.rows // 800, 1 if classes else 2)
         return Growth(24, leaf_rows, max(round(tried), min(shape.inputs, 2)), 1e-9)
@@ -123,4 +128,8 @@ class RandomForest(_TreeLearner):
             yield [Branch([spread], [mean], trees=trees)] if trees else None
 
 
-TREES = [BoostedTrees("boosted trees", 80, 240), RandomForest("random forest", 50, 120)]
+TREES = [
+    BoostedTrees("shallow boosted trees", 80, 240, shallow=True),
+    BoostedTrees("boosted trees", 80, 240),
+    RandomForest("random forest", 50, 120),
+]
