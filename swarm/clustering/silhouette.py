@@ -28,20 +28,27 @@ _AT_ONCE = 2e6
 _QUICK = MemeticClustering.Params(population=4, effort=0.2)
 
 
+def most_strays(rows: int) -> int:
+    """A cluster of no more rows than this is a few outliers."""
+    return 0 if rows < 20 else max(rows // 400, 1)
+
+
 def silhouette(distances: Floats, clusters: Ints) -> float:
-    """`distances` are those between all pairs of rows. A row alone in its cluster scores 0."""
+    """`distances` are those between all pairs of rows. A cluster of strays scores 0 and is no one's
+    neighbour: else setting one outlier apart from all the rest would score nearly 1."""
     from scipy.sparse import csr_array
 
     clusters = np.unique(clusters, return_inverse=True)[1]
     sizes, rows = np.bincount(clusters), np.arange(len(clusters))
-    if len(sizes) == 1:
+    real = sizes > most_strays(len(rows))
+    if real.sum() < 2:
         return 0.0
     sums = np.asarray(csr_array((np.ones(len(rows)), (clusters, rows))) @ distances).T
     own = sums[rows, clusters] / np.maximum(sizes[clusters] - 1, 1)
     sums[rows, clusters] = np.inf
-    other = (sums / sizes).min(axis=1)
+    other = (sums / sizes)[:, real].min(axis=1)
     scores = (other - own) / np.maximum(np.maximum(own, other), 1e-300)
-    return float(np.mean(scores * (sizes[clusters] > 1)))
+    return float(np.mean(scores * (real & (sizes > 1))[clusters]))
 
 
 class ClusterChoice:

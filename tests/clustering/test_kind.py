@@ -326,6 +326,25 @@ def test_rows_without_clusters_are_said_to_have_none():
 
 
 @pytest.mark.usefixtures("short_slices")
+def test_an_even_spread_in_a_plane_is_said_to_have_no_clusters():
+    result = run(np.random.default_rng(0).random((300, 2)), {}).result
+    assert max(candidate.silhouette for candidate in result.candidates) > 0.35
+    assert "no clear clusters" in result.warnings[0]
+
+
+def test_one_wild_row_is_named_and_leaves_the_clusters_as_they_are():
+    points, labels = blobs(240, 3, 4)
+    points[7, 0] = 9999
+    result = run(as_table(points) | {"kind": labels / 1}, {"labels": "kind"}).result
+    assert (result.clusters, result.accuracy, result.standardized) == (5, 239 / 240, False)
+    assert "of their own: 8." in result.warnings[0]
+
+
+def test_a_column_of_times_is_no_feature():
+    table = as_table(blobs(90, 2, 3)[0]) | {"timestamp": 1.7e9 + 60 * np.arange(90)}
+    assert list(run(table, {"clusters": 3}).result.left_out) == ["timestamp"]
+
+
 def test_cancelling_the_choice_still_gives_centers():
     result = run(blobs(300, 2, 4)[0], {}, Watched(reports=1)).result
     assert (result.stopped_by, sum(result.sizes)) == ("cancelled", 300)

@@ -36,7 +36,9 @@ def days(count):
     ("name", "values"),
     [
         ("id", 5000 + 7 * np.arange(80)),
-        ("n", np.arange(1, 81)),
+        ("n", np.arange(1001, 1081)),
+        ("Sample", 3 * np.arange(80)),
+        ("Date", days(80)),
         ("tube", [f"T{row}" for row in range(80)]),
     ],
 )
@@ -55,10 +57,43 @@ def test_a_swept_quantity_is_no_identifier_and_exclude_is_obeyed():
     assert (spec.objective.features, spec.split.time) == (["Speed", "z"], False)
 
 
-def test_the_passes_of_one_specimen_stay_on_one_side():
+@pytest.mark.parametrize("name", ["load_id", "specimen"])
+def test_the_passes_of_one_specimen_stay_on_one_side(name):
     loads = np.arange(120) // 4
-    spec, _ = resolve("train", Y, {"load_id": loads, "x": noise(120), "y": noise(30)[loads]})
-    assert (spec.split.group, spec.objective.features) == ("load_id", ["x"])
+    spec, _ = resolve("train", Y, {name: loads, "x": noise(120), "y": noise(30)[loads]})
+    assert (spec.split.group, spec.objective.features) == (name, ["x"])
+
+
+def test_copies_of_a_row_stay_on_one_side_unless_rows_must_coincide():
+    a, y = np.tile(noise(2, 50), 3)
+    job = Job("train", Y, {"a": a, "y": y}, **QUICK)
+    table = job.tables["predictions"]
+    assert not set(table["observed"][table["test"]]) & set(table["observed"][~table["test"]])
+    assert "Only 50 of the 150 rows" in job.result.warnings[0]
+    levels = np.arange(150) % 12
+    assert not Job("train", Y, {"a": levels, "y": levels**2}, **QUICK).result.warnings
+
+
+def test_a_drifting_target_is_tested_on_its_latest_dates_in_any_order():
+    order, y = np.random.default_rng(1).permutation(200), noise(200).cumsum()
+    spec, _ = resolve("train", Y, {"day": days(200)[order], "x": noise(200), "y": y[order]})
+    assert spec.split.time == "day"
+    spec, _ = resolve("train", Y, {"day": days(200)[order], "x": y, "y": noise(200)})
+    assert spec.split.time is False
+
+
+def test_predict_warns_of_a_number_far_outside_those_it_has_seen():
+    job = Job("train", Y, {"x": np.linspace(0, 1, 30), "y": noise(30)}, **QUICK)
+    assert not job.predict({"x": [-0.5, 1.5, np.nan]}).warnings
+    assert "first in row 2" in job.predict({"x": [0.5, 500]}).warnings[0]
+
+
+def test_targets_that_cannot_be_learnt_as_they_are_are_named():
+    x = noise(100)
+    weights = [f"{value:.2f} mg" for value in x]
+    assert "remove any units" in Job("train", Y, {"x": x, "y": weights}, **QUICK).result.warnings[0]
+    with pytest.raises(InputError, match="'b' holds classes and another target numbers"):
+        resolve("train", {"target": ["a", "b"]}, {"x": x, "a": x, "b": [*"pq"] * 50})
 
 
 @pytest.mark.parametrize("order", ["dates", "newest first", "seconds", "logger", "no column"])

@@ -15,6 +15,13 @@ from workers.tables.table import numbers as table_numbers
 _FEWEST_ROWS = 8
 _FEW = 10
 """So many different values may well be categories."""
+_SPECIMEN = re.compile(
+    r"(?i)sample|specimen|subject|patient|participant|animal|run|trial|batch|lot"
+)
+
+
+def is_identifier_name(name: str) -> bool:
+    return bool(IDENTIFIER.search(name) or _SPECIMEN.fullmatch(name))
 
 
 def identifiers(table: Table, names: Iterable[str], counters: bool) -> dict[str, str]:
@@ -36,7 +43,7 @@ def left_out_warnings(reasons: dict[str, str]) -> list[str]:
 
 
 def _reason(name: str, values: NDArray[Any], counters: bool) -> str | None:
-    named = bool(IDENTIFIER.search(name))
+    named = is_identifier_name(name)
     if is_time(values) or len(values) < (2 if named else _FEWEST_ROWS):
         return None
     if values.dtype == object:
@@ -44,7 +51,7 @@ def _reason(name: str, values: NDArray[Any], counters: bool) -> str | None:
         distinct = len(set(known))
         if not named and distinct > max(0.9 * len(known), _FEW) and not are_readings(values):
             return "nearly every row has another label"
-    elif values[0] in (0, 1) and (values == values[0] + np.arange(len(values))).all():
+    elif float(values[0]).is_integer() and (values == values[0] + np.arange(len(values))).all():
         counts = named or counters or re.fullmatch(r"c1|X|V1", name)
         return "it counts the rows" if counts else None
     elif named and not (values[np.isfinite(values)] % 1).any():

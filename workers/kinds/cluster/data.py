@@ -11,6 +11,7 @@ from swarm.clustering.search import ClusterCost
 from swarm.errors import InputError, within
 from swarm.schema import Schema
 from swarm.search.space import LARGEST_BOUND
+from workers.kinds.train.order import clocks
 from workers.tables.roles import are_readings, identifiers, left_out_warnings, measured
 from workers.tables.table import Table, as_written, column, find_column
 
@@ -65,7 +66,7 @@ class ClusterData:
             exclude = [find_column(table, name) for name in asked.exclude]
         with within("objective.features"):
             self.features = self._features(asked.features, table, exclude)
-            self.left_out = identifiers(table, exclude, counters=True)
+            self.left_out = _identifiers(table, exclude)
             self.warnings = left_out_warnings(self.left_out)
             columns = [feature(table, name, self.warnings) for name in self.features]
             for name, values in zip(self.features, columns, strict=True):
@@ -109,7 +110,7 @@ class ClusterData:
                 )
             ]
         names = [name for name in names if name != self._labels and name not in exclude]
-        if not given and len(found := identifiers(table, names, counters=True)) < len(names):
+        if not given and len(found := _identifiers(table, names)) < len(names):
             names = [name for name in names if name not in found]
             exclude += found
         if not names:
@@ -140,8 +141,18 @@ def feature(table: Table, name: str, warnings: list[str]) -> Floats:
     return values
 
 
+def _identifiers(table: Table, names: list[str]) -> dict[str, str]:
+    return identifiers(table, names, counters=True) | clocks(table, names)
+
+
 def _are_unlike(columns: list[Floats]) -> bool:
     some = (values[:: 1 + len(values) // 5000] for values in columns)
-    spreads = [known.std() for values in some if (known := values[~np.isnan(values)]).size]
+    spreads = [_spread(known) for values in some if (known := values[~np.isnan(values)]).size]
     spreads = sorted(spread for spread in spreads if spread)
     return bool(spreads and spreads[-1] > _UNLIKE * spreads[(len(spreads) - 1) // 4])
+
+
+def _spread(values: Floats) -> float:
+    """The standard deviation, without the say of a few wild values."""
+    low, high = np.quantile(values, [0.01, 0.99], method="nearest")
+    return float(np.clip(values, low, high).std() or values.std())

@@ -8,14 +8,14 @@ from pydantic import Field
 
 from swarm.arrays import Ints
 from swarm.clustering.model import best_matching
-from swarm.clustering.silhouette import ClusterChoice
+from swarm.clustering.silhouette import ClusterChoice, most_strays
 from swarm.search.loop import Reason
 from workers.kinds.base import JobResult, Report
 from workers.kinds.cluster.data import ClusterData
 from workers.kinds.shared.searching import history_of
 from workers.tables.table import Table
 
-_WEAK = 0.25
+_WEAK, _DISTINCT = 0.25, 0.06
 
 
 class ClusterCandidate(Report):
@@ -41,6 +41,8 @@ class ClusterResult(JobResult):
     """One list for each cluster, in the order and the units of `features`."""
     features: list[str]
     """The columns clustered by."""
+    standardized: bool = False
+    """Whether each was divided by its standard deviation, which is then the unit of `value`."""
     left_out: dict[str, str] = Field(default_factory=dict)
     """The identifiers that were not clustered by, each with the reason."""
     value: float
@@ -73,7 +75,7 @@ def report(data: ClusterData, choice: ClusterChoice) -> tuple[ClusterResult, dic
     value = float(np.sum(distances[placed] ** (1 + cost.squared)))
     assignments: Table = {"row": np.arange(1, len(clusters) + 1)}
     assignments |= {"cluster": with_nulls(clusters), "distance": distances}
-    accuracy = matching = None
+    sizes, accuracy, matching = np.bincount(clusters[placed], minlength=len(centers)), None, None
     if data.labels is not None:
         assignments["label"] = data.labels
         codes, classes = data.classes
@@ -81,7 +83,9 @@ def report(data: ClusterData, choice: ClusterChoice) -> tuple[ClusterResult, dic
             accuracy, pairs = best_matching(clusters[known], codes[known], len(centers))
             matching = [classes[pairs[c]] if c in pairs else None for c in range(len(centers))]
     result = ClusterResult(
-        warnings=data.warnings + _doubts(choice.silhouettes, len(centers)),
+        warnings=data.warnings
+        + _doubts(choice.silhouettes, len(centers))
+        + _strays(clusters, sizes),
         clusters=len(centers),
         candidates=[
             ClusterCandidate(clusters=count, silhouette=score)
@@ -89,9 +93,10 @@ def report(data: ClusterData, choice: ClusterChoice) -> tuple[ClusterResult, dic
         ],
         centers=centers.tolist(),
         features=data.features,
+        standardized=bool(data.objective.standardize),
         left_out=data.left_out,
         value=value,
-        sizes=np.bincount(clusters[placed], minlength=len(centers)).tolist(),
+        sizes=sizes.tolist(),
         accuracy=accuracy,
         matching=matching,
         rows=int(placed.sum()),
@@ -117,6 +122,21 @@ def _doubts(silhouettes: dict[int, float], chosen: int) -> list[str]:
         return [
             f"The rows form no clear clusters: the best silhouette is {silhouettes[chosen]:.2f}."
         ]
+    # In one or two dimensions, even an even spread of rows has a fair silhouette.
+    if (
+        len(silhouettes) > 10
+        and silhouettes[chosen] < np.median([*silhouettes.values()]) + _DISTINCT
+    ):
+        return ["The rows form no clear clusters: most numbers of them do about as well."]
     if len(silhouettes) > 2 and chosen == max(silhouettes):
         return [f"{chosen} clusters, the most that were tried, did best; try a higher range."]
     return []
+
+
+def _strays(clusters: Ints, sizes: Ints) -> list[str]:
+    tiny = (sizes <= most_strays(len(clusters))) & (20 * sizes < np.median(sizes))
+    rows = np.flatnonzero(np.isin(clusters, np.flatnonzero(tiny))) + 1
+    if not len(rows):
+        return []
+    some = ", ".join(map(str, rows[:5])) + f" and {len(rows) - 5:,} more" * (len(rows) > 5)
+    return [f"A few rows lie so far out that they take a cluster of their own: {some}. Check them."]

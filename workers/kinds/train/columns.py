@@ -66,8 +66,9 @@ def categories(values: NDArray[Any]) -> tuple[list[str], Ints]:
     if (values := as_written(values)).dtype != object:
         distinct, codes = np.unique(values + 0.0, return_inverse=True)
         return [label or "" for label in as_labels(distinct)], codes
-    places: dict[Any, int] = {}
-    codes = np.array([places.setdefault(value, len(places)) for value in values], np.int64)
+    cells = values.tolist()
+    places = {value: index for index, value in enumerate(dict.fromkeys(cells))}
+    codes = np.fromiter(map(places.__getitem__, cells), np.int64, len(cells))
     labels = [(value or "").strip() for value in places]
     labels = ["" if label in _ABSENT else label for label in labels]
     place = {name: index for index, name in enumerate(sorted(set(labels)))}
@@ -83,6 +84,8 @@ def match_labels(labels: Sequence[str], known: Sequence[str]) -> Ints:
     places = np.full(len(labels), -1)
     keys: tuple[Callable[[str], object], ...] = (str, folded, _meaning)
     for key in keys:
+        if places.min(initial=0) >= 0:
+            break
         found: dict[object, int] = {}
         for place, label in enumerate(known):
             found[key(label)] = -1 if key(label) in found else place

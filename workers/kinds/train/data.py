@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from swarm.arrays import Bools, Floats, Ints
+from swarm.clustering.rows import fingerprints
 from swarm.errors import InputError, within
 from swarm.networks import splits
 from swarm.numerics.random import Random
@@ -21,10 +22,11 @@ from workers.kinds.train.columns import (
 )
 from workers.kinds.train.inputs import Inputs
 from workers.kinds.train.objective import Split, TrainingObjective
-from workers.tables.roles import are_readings, identifiers, left_out_warnings, measured
+from workers.tables.roles import are_readings, left_out_warnings, measured
 from workers.tables.table import Table, as_written, column, folded
 
 MOST_CLASSES = 1000
+_FEWEST_ORIGINALS = 30
 _PERIODS = 10
 """Rows in time order are cross-validated in this many stretches."""
 
@@ -60,11 +62,17 @@ class TrainingData:
         """For each target, all its classes; none in a regression."""
         self.numeric = [as_written(table[name]).dtype != object for name in objective.targets]
         """For each target, whether its classes are numbers."""
-        self.left_out = identifiers(table, objective.exclude, counters=True)
+        self.left_out = objective.identifiers(table, objective.exclude)
         self.warnings = left_out_warnings(self.left_out)
         with within("dataset"):
             self.inputs = Inputs.of(table, objective.number_columns, objective.categorical)
             whole = self._part(table, split.group)
+        if not (split.group or split.time) and (copies := _copies(whole)) is not None:
+            whole = replace(whole, groups=copies)
+            self.warnings.append(
+                f"Only {copies.max() + 1:,} of the {len(copies):,} rows are different. The copies"
+                " of a row stay on one side of each split, so that no test has been seen before."
+            )
         self._tables, self.test = [whole.table], None
         random, stratify = Random(split.seed or 0, 5), split.stratify and bool(self.classes[0])
         if split.time:
@@ -189,6 +197,11 @@ class TrainingData:
         trained = [classes[int(place)] for place in seen]
         if len(trained) == 1:
             raise InputError(f"every training row has the class {trained[0]!r}", "objective.target")
+        if len(trained) > 20 and len(trained) > present.sum() / 4:
+            self.warnings.append(
+                f"Column {name!r} has {len(trained):,} classes, such as {trained[0]!r}, with few"
+                " rows each. If they are measurements, remove any units from the cells."
+            )
         keys = [folded(label).rstrip(".") for label in trained]
         if alike := [
             label for label, key in zip(trained, keys, strict=True) if keys.count(key) > 1
@@ -202,6 +215,23 @@ class TrainingData:
             if separate and not np.isin(tested, seen).any():
                 raise InputError(f"{message}, {listed(trained)}", "test_dataset")
             self.warnings.append(f"In column {name!r}, {message}, so those rows count as wrong.")
+
+
+def _copies(part: Part) -> Ints | None:
+    """A number for each different row, if a tenth of the rows repeat another's fine readings and
+    target. Rows of a few levels are bound to coincide, and are no copies."""
+    numbers, rows, finest = [x for x in part.table.values() if x.dtype != object], len(part.rows), 0
+    for values in numbers:
+        if (finest := max(finest, len(np.unique(values[part.rows])))) > 0.9 * rows:
+            return None
+    if finest < _FEWEST_ORIGINALS:
+        return None
+    x = np.array([(v if v.dtype != object else categories(v)[1]) for v in part.table.values()])
+    inputs = fingerprints(x.T[part.rows].astype(np.float64))
+    originals, groups = np.unique(inputs, return_inverse=True)
+    with_targets = len(np.unique(inputs + fingerprints(part.observed)))
+    copied = with_targets <= min(0.9 * rows, 1.05 * len(originals), 2 * finest)
+    return groups if copied else None
 
 
 def _strata(part: Part) -> Ints:

@@ -38,6 +38,8 @@ class Encoder:
     """Each long-tailed number's `compression`."""
     spellings: list[list[str]] | None = None
     """For each text column, further labels that the training rows had."""
+    ranges: Floats | None = None
+    """The least and the greatest value of each numeric column in the training rows."""
 
     @classmethod
     def learn(
@@ -77,6 +79,7 @@ class Encoder:
             np.array(tailed, np.int64),
             np.reshape(bends, (-1, 4)).T,
             rare,
+            np.reshape([_extremes(numbers(table, name)[rows]) for name in numeric], (-1, 2)),
         )
 
     @property
@@ -130,6 +133,20 @@ class Encoder:
                 )
         return warnings
 
+    def out_of_range(self, table: Table) -> list[str]:
+        """Warnings of numbers that lie further outside the training rows' range than it is wide."""
+        if self.ranges is None or not self.numeric:
+            return []
+        low, high = self.ranges.T
+        values = matrix(table, self.numeric)
+        far = (low < high) & ((values < 2 * low - high) | (values > 2 * high - low))
+        return [
+            f"Column {self.numeric[index]!r} is far outside the training rows' {low[index]:g} to"
+            f" {high[index]:g}, first in row {far[:, index].argmax() + 1}. The answers there may"
+            " be far off."
+            for index in np.flatnonzero(far.any(axis=0))[:10]
+        ]
+
     def places(self) -> dict[str, list[int]]:
         """For each column or signal, the inputs that come from it."""
         names = list(self.numeric)
@@ -148,6 +165,10 @@ class Encoder:
     @classmethod
     def restored(cls, saved: dict[str, Any]) -> Self:
         return replace(cls(**saved), signals=[Signal.parse(signal) for signal in saved["signals"]])
+
+
+def _extremes(values: Floats) -> tuple[float, float]:
+    return np.fmin.reduce(values), np.fmax.reduce(values)
 
 
 def _each_number(

@@ -10,8 +10,8 @@ from swarm.schema import Schema
 from workers.kinds.train import order
 from workers.kinds.train.columns import categories, is_classes
 from workers.kinds.train.signals import Signal
-from workers.tables.roles import are_readings, identifiers
-from workers.tables.table import IDENTIFIER, Table, find_column
+from workers.tables.roles import are_readings, identifiers, is_identifier_name
+from workers.tables.table import Table, find_column
 
 Task = Literal["regression", "classification"]
 
@@ -65,6 +65,10 @@ class TrainingObjective(Schema):
             with within(f"signals.{index}"):
                 signals.append(signal.completed(table))
         classes = all(is_classes(table[name]) for name in targets)
+        text = [name for name in targets if table[name].dtype == object and is_classes(table[name])]
+        if text and not (classes or self.task):
+            message = f"{text[0]!r} holds classes and another target numbers; give each kind a job"
+            raise InputError(message, "target")
         found = {
             "target": targets[0] if isinstance(self.target, str) else targets,
             "task": self.task or ("classification" if classes else "regression"),
@@ -77,6 +81,13 @@ class TrainingObjective(Schema):
             raise InputError("this goes with a classification", "balance")
         return self.model_copy(update=found)
 
+    def identifiers(self, table: Table, names: list[str]) -> dict[str, str]:
+        """The rows of a class often lie together, so that any count of them gives it away."""
+        classes = self.task == "classification"
+        undated = [name for name in names if not order.is_dated(table, name)]
+        clocks = order.clocks(table, names, self.targets[0]) if classes else {}
+        return identifiers(table, undated, counters=classes) | clocks
+
     def with_features(self, table: Table, split: "Split") -> Self:
         """`split` is as the user gave it, and has the columns that serve it."""
         recorded = {name for signal in self.signals for name in signal.columns}
@@ -86,13 +97,7 @@ class TrainingObjective(Schema):
         if features is None:
             used = {*recorded, *self.targets, *exclude, split.group}
             features = [name for name in table if name not in used]
-            unsure = [
-                name
-                for name in features
-                if name not in self.categorical and not order.is_dated(table, name)
-            ]
-            # The rows of a class often lie together, so that any count of them gives it away.
-            found = identifiers(table, unsure, counters=self.task == "classification")
+            found = self.identifiers(table, [n for n in features if n not in self.categorical])
             if len(found) < len(features) or recorded:
                 exclude += [name for name in found if name != split.time]
                 features = [name for name in features if name not in found]
@@ -151,7 +156,7 @@ class Split(Schema):
 def _specimens(table: Table, asked: TrainingObjective) -> str | None:
     """An identifier whose rows repeat one specimen's target, so that they must stay together."""
     spoken = {*asked.targets, *(asked.features or ()), *asked.categorical}
-    named = [name for name in table if IDENTIFIER.search(name) and name not in spoken]
+    named = [name for name in table if is_identifier_name(name) and name not in spoken]
     for name in identifiers(table, named, counters=False):
         labels, specimens = categories(table[name])
         pairs = np.unique(specimens * len(specimens) + categories(table[asked.targets[0]])[1])

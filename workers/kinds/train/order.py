@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from workers.kinds.train.objective import TrainingObjective
 
 _FEWEST_ROWS = 20
-_TIME = re.compile(r"(?i)(?:t|time|timestamp|date|datetime|day|week|year|epoch)(?:$|[\W_])")
+_TIME = re.compile(r"(?i)(?:t|time|timestamp|date|datetime|day|week|year|epoch|elapsed)(?:$|[\W_])")
 
 
 def is_dated(table: Table, name: str) -> bool:
@@ -51,8 +51,11 @@ def time_order(table: Table, asked: "TrainingObjective", share: float) -> str | 
     target = table[asked.targets[0]]
     for name in sorted(others, key=lambda name: table[name].dtype.kind == "f"):
         dated = is_dated(table, name)
-        timed = dated or (_TIME.match(name) and table[name].dtype == float)
-        if timed and _runs_one_way(time := time_of(table, name)):
+        if not (dated or _is_timer(table, name)):
+            continue
+        time = time_of(table, name)
+        shuffled = dated and asked.task == "regression" and not np.isnan(time).any()
+        if _runs_one_way(time) or (shuffled and _wanders(target[np.argsort(time, kind="stable")])):
             # With only a time in numbers to go by, the model is a curve through the points.
             curve = not dated and not asked.signals and (asked.features or others) == [name]
             apart = asked.task == "classification" and _follow_each_other(target, time, share)
@@ -62,6 +65,22 @@ def time_order(table: Table, asked: "TrainingObjective", share: float) -> str | 
     ]
     wandering = sum(map(_wanders, measured))
     return asked.task == "regression" and _wanders(target) and 2 * wandering >= len(measured) > 0
+
+
+def clocks(table: Table, names: list[str], target: str | None = None) -> dict[str, str]:
+    """The columns that only give the time of rows in time order, as `identifiers` answers. With a
+    `target`, only if its classes were recorded one after another, so that the time tells them."""
+    timed = [name for name in names if is_dated(table, name) or _is_timer(table, name)]
+    return {
+        name: "it tells when the rows were recorded"
+        for name in timed
+        if _runs_one_way(time := time_of(table, name))
+        and (target is None or _follow_each_other(table[target], time, 0.25))
+    }
+
+
+def _is_timer(table: Table, name: str) -> bool:
+    return bool(_TIME.match(name)) and table[name].dtype == float
 
 
 def _runs_one_way(time: Floats) -> bool:

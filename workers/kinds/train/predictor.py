@@ -66,7 +66,8 @@ class Predictor:
                 stem = "probability" + f"_{target.name}" * (len(self.models) > 1)
                 answer |= target.columns(outputs, stem)
             answers.append(answer)
-        return NotedTable.of(stacked(answers), warnings + self.encoder.unseen(table, rows))
+        warnings += self.encoder.unseen(table, rows) + self.encoder.out_of_range(table)
+        return NotedTable.of(stacked(answers), warnings)
 
     def dumps(self) -> bytes:
         first, *others = (
