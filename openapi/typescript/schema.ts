@@ -1114,6 +1114,12 @@ export interface components {
              */
             features: string[];
             /**
+             * Standardized
+             * @description Whether each was divided by its standard deviation, which is then the unit of `value`.
+             * @default false
+             */
+            standardized?: boolean;
+            /**
              * Left Out
              * @description The identifiers that were not clustered by, each with the reason.
              */
@@ -2329,6 +2335,16 @@ export interface components {
          */
         ForecastResult: {
             /**
+             * Series
+             * @description The series' names.
+             */
+            series: string[];
+            /**
+             * Forecast
+             * @description The first steps of the table `forecast`, up to 36 for all series together.
+             */
+            forecast?: components["schemas"]["ForecastStep"][];
+            /**
              * Warnings
              * @description Sentences on whatever makes the answer doubtful.
              */
@@ -2367,16 +2383,6 @@ export interface components {
             train: components["schemas"]["SeriesScores"] | null;
             /** @description On the test rows, if there are any, by the same model. */
             test?: components["schemas"]["SeriesScores"] | null;
-            /**
-             * Series
-             * @description The series' names.
-             */
-            series: string[];
-            /**
-             * Forecast
-             * @description The first steps of the table `forecast`, up to 36 for all series together.
-             */
-            forecast?: components["schemas"]["ForecastStep"][];
             /** @description With `detect`: how often a target is found. */
             detection?: components["schemas"]["Detection"] | null;
             /**

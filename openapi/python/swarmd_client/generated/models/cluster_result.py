@@ -41,6 +41,8 @@ class ClusterResult:
             warnings (list[str] | Unset): Sentences on whatever makes the answer doubtful.
             clusters (int | None | Unset): How many clusters there are.
             candidates (list[ClusterCandidate] | Unset): If the job chose that number, the ones that it tried.
+            standardized (bool | Unset): Whether each was divided by its standard deviation, which is then the unit of
+                `value`. Default: False.
             left_out (ClusterResultLeftOut | Unset): The identifiers that were not clustered by, each with the reason.
             accuracy (float | None | Unset): The share of labelled rows whose cluster stands for their class, under the best
                 matching.
@@ -61,6 +63,7 @@ class ClusterResult:
     warnings: list[str] | Unset = UNSET
     clusters: int | None | Unset = UNSET
     candidates: list[ClusterCandidate] | Unset = UNSET
+    standardized: bool | Unset = False
     left_out: ClusterResultLeftOut | Unset = UNSET
     accuracy: float | None | Unset = UNSET
     matching: list[float | None | str] | None | Unset = UNSET
@@ -108,6 +111,8 @@ class ClusterResult:
                 candidates_item = candidates_item_data.to_dict()
                 candidates.append(candidates_item)
 
+        standardized = self.standardized
+
         left_out: dict[str, Any] | Unset = UNSET
         if not isinstance(self.left_out, Unset):
             left_out = self.left_out.to_dict()
@@ -153,6 +158,8 @@ class ClusterResult:
             field_dict["clusters"] = clusters
         if candidates is not UNSET:
             field_dict["candidates"] = candidates
+        if standardized is not UNSET:
+            field_dict["standardized"] = standardized
         if left_out is not UNSET:
             field_dict["left_out"] = left_out
         if accuracy is not UNSET:
@@ -213,6 +220,8 @@ class ClusterResult:
 
                 candidates.append(candidates_item)
 
+        standardized = d.pop("standardized", UNSET)
+
         _left_out = d.pop("left_out", UNSET)
         left_out: ClusterResultLeftOut | Unset
         if isinstance(_left_out, Unset):
@@ -271,6 +280,7 @@ class ClusterResult:
             warnings=warnings,
             clusters=clusters,
             candidates=candidates,
+            standardized=standardized,
             left_out=left_out,
             accuracy=accuracy,
             matching=matching,

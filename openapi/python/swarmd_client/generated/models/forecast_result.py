@@ -39,6 +39,7 @@ class ForecastResult:
       is `detected`, and the `frequency` of its peak.
 
         Attributes:
+            series (list[str]): The series' names.
             epochs (int): The trainer's epochs; in a blend, those of its leading perceptron.
             evaluations (int): How many sets of starting weights the optimiser tried.
             search_loss (float | None): The mean loss, in scaled units, at the best of them.
@@ -46,20 +47,20 @@ class ForecastResult:
             candidates (list[Candidate]): The kinds of network that reached the end of the automatic choice.
             seconds (float): The running time.
             train (None | SeriesScores): On the training rows, by a model that has seen only those.
-            series (list[str]): The series' names.
             baselines (SeriesBaselines):
             embedding (Lags):
             target (None | TargetGain): With `target_band`: the signal-to-clutter ratio on the rows of the `spectrum` table.
             missing_values (ForecastResultMissingValues): How many values each series or input lacks, skipped times
                 included, where it lacks any.
-            warnings (list[str] | Unset): Sentences on whatever makes the answer doubtful.
-            test (None | SeriesScores | Unset): On the test rows, if there are any, by the same model.
             forecast (list[ForecastStep] | Unset): The first steps of the table `forecast`, up to 36 for all series
                 together.
+            warnings (list[str] | Unset): Sentences on whatever makes the answer doubtful.
+            test (None | SeriesScores | Unset): On the test rows, if there are any, by the same model.
             detection (Detection | None | Unset): With `detect`: how often a target is found.
             models (ForecastResultModels | Unset): How each series is forecast.
     """
 
+    series: list[str]
     epochs: int
     evaluations: int
     search_loss: float | None
@@ -67,14 +68,13 @@ class ForecastResult:
     candidates: list[Candidate]
     seconds: float
     train: None | SeriesScores
-    series: list[str]
     baselines: SeriesBaselines
     embedding: Lags
     target: None | TargetGain
     missing_values: ForecastResultMissingValues
+    forecast: list[ForecastStep] | Unset = UNSET
     warnings: list[str] | Unset = UNSET
     test: None | SeriesScores | Unset = UNSET
-    forecast: list[ForecastStep] | Unset = UNSET
     detection: Detection | None | Unset = UNSET
     models: ForecastResultModels | Unset = UNSET
     additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict)
@@ -83,6 +83,8 @@ class ForecastResult:
         from ..models.detection import Detection  # noqa: PLC0415
         from ..models.series_scores import SeriesScores  # noqa: PLC0415
         from ..models.target_gain import TargetGain  # noqa: PLC0415
+
+        series = self.series
 
         epochs = self.epochs
 
@@ -106,8 +108,6 @@ class ForecastResult:
         else:
             train = self.train
 
-        series = self.series
-
         baselines = self.baselines.to_dict()
 
         embedding = self.embedding.to_dict()
@@ -120,6 +120,13 @@ class ForecastResult:
 
         missing_values = self.missing_values.to_dict()
 
+        forecast: list[dict[str, Any]] | Unset = UNSET
+        if not isinstance(self.forecast, Unset):
+            forecast = []
+            for forecast_item_data in self.forecast:
+                forecast_item = forecast_item_data.to_dict()
+                forecast.append(forecast_item)
+
         warnings: list[str] | Unset = UNSET
         if not isinstance(self.warnings, Unset):
             warnings = self.warnings
@@ -131,13 +138,6 @@ class ForecastResult:
             test = self.test.to_dict()
         else:
             test = self.test
-
-        forecast: list[dict[str, Any]] | Unset = UNSET
-        if not isinstance(self.forecast, Unset):
-            forecast = []
-            for forecast_item_data in self.forecast:
-                forecast_item = forecast_item_data.to_dict()
-                forecast.append(forecast_item)
 
         detection: dict[str, Any] | None | Unset
         if isinstance(self.detection, Unset):
@@ -155,6 +155,7 @@ class ForecastResult:
         field_dict.update(self.additional_properties)
         field_dict.update(
             {
+                "series": series,
                 "epochs": epochs,
                 "evaluations": evaluations,
                 "search_loss": search_loss,
@@ -162,19 +163,18 @@ class ForecastResult:
                 "candidates": candidates,
                 "seconds": seconds,
                 "train": train,
-                "series": series,
                 "baselines": baselines,
                 "embedding": embedding,
                 "target": target,
                 "missing_values": missing_values,
             }
         )
+        if forecast is not UNSET:
+            field_dict["forecast"] = forecast
         if warnings is not UNSET:
             field_dict["warnings"] = warnings
         if test is not UNSET:
             field_dict["test"] = test
-        if forecast is not UNSET:
-            field_dict["forecast"] = forecast
         if detection is not UNSET:
             field_dict["detection"] = detection
         if models is not UNSET:
@@ -195,6 +195,8 @@ class ForecastResult:
         from ..models.target_gain import TargetGain  # noqa: PLC0415
 
         d = dict(src_dict)
+        series = cast(list[str], d.pop("series"))
+
         epochs = d.pop("epochs")
 
         evaluations = d.pop("evaluations")
@@ -232,8 +234,6 @@ class ForecastResult:
 
         train = _parse_train(d.pop("train"))
 
-        series = cast(list[str], d.pop("series"))
-
         baselines = SeriesBaselines.from_dict(d.pop("baselines"))
 
         embedding = Lags.from_dict(d.pop("embedding"))
@@ -255,6 +255,15 @@ class ForecastResult:
 
         missing_values = ForecastResultMissingValues.from_dict(d.pop("missing_values"))
 
+        _forecast = d.pop("forecast", UNSET)
+        forecast: list[ForecastStep] | Unset = UNSET
+        if _forecast is not UNSET:
+            forecast = []
+            for forecast_item_data in _forecast:
+                forecast_item = ForecastStep.from_dict(forecast_item_data)
+
+                forecast.append(forecast_item)
+
         warnings = cast(list[str], d.pop("warnings", UNSET))
 
         def _parse_test(data: object) -> None | SeriesScores | Unset:
@@ -273,15 +282,6 @@ class ForecastResult:
             return cast(None | SeriesScores | Unset, data)
 
         test = _parse_test(d.pop("test", UNSET))
-
-        _forecast = d.pop("forecast", UNSET)
-        forecast: list[ForecastStep] | Unset = UNSET
-        if _forecast is not UNSET:
-            forecast = []
-            for forecast_item_data in _forecast:
-                forecast_item = ForecastStep.from_dict(forecast_item_data)
-
-                forecast.append(forecast_item)
 
         def _parse_detection(data: object) -> Detection | None | Unset:
             if data is None:
@@ -308,6 +308,7 @@ class ForecastResult:
             models = ForecastResultModels.from_dict(_models)
 
         forecast_result = cls(
+            series=series,
             epochs=epochs,
             evaluations=evaluations,
             search_loss=search_loss,
@@ -315,14 +316,13 @@ class ForecastResult:
             candidates=candidates,
             seconds=seconds,
             train=train,
-            series=series,
             baselines=baselines,
             embedding=embedding,
             target=target,
             missing_values=missing_values,
+            forecast=forecast,
             warnings=warnings,
             test=test,
-            forecast=forecast,
             detection=detection,
             models=models,
         )
