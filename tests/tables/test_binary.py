@@ -118,7 +118,7 @@ def test_workbook():
     assert columns(read_workbook, content, sheet="More") == {"y": [7, 8]}
     first, second, third = read_workbook(content, ReadOptions(), 2**20).warnings
     assert "read 'Data'" in first
-    assert "above line 3" in second
+    assert second.startswith("line 1: skipped 'Weighings' above")
     assert third.startswith("line 5: skipped as blank")
     with pytest.raises(InputError, match="did you mean 'Data'"):
         columns(read_workbook, content, sheet="dat")

@@ -132,6 +132,25 @@ LAYOUTS = {
     "a margin": (",,,{x},{y},\n", "c1", "c2"),
     "row names without a name": ('"x" "y"\n"r{i}" {x} {y}\n', "x", "y"),
     "names between tabs, values between spaces": ("time s\tload N\n{x}  {y}\n", "time s", "load N"),
+    "names one to a line": (
+        "Size\t8\tmg\nSig1\tTime (min)\nSig2\tHeat (mW)\nMethod\t1: Ramp\nStart\n{x}\t{y}\n",
+        "Time (min)",
+        "Heat (mW)",
+    ),
+    "names one to a line, with descriptions": (
+        "* Probe 9\n# name 0 = depth: Depth [m]\n# name 1 = t90: Temperature, deg C\n"
+        "# span 0 = 400, 420\n# span 1 = -1, 1\n*END*\n   {x}   {y}\n",
+        "depth",
+        "t90",
+    ),
+    "names as a setting's value": ("<Run>\nColumns=E(V), I(A)\n{x},{y}\n</Run>\n", "E(V)", "I(A)"),
+    "more settings for each channel than rows": (
+        "Channels\t5\n"
+        + "".join(key + "\t1.5" * 5 + "\n" for key in ("Samples", "X0", "Step"))
+        + "***End***\nt\ta\tb\tc\td\tv\tComment\n{x}\t\t\t\t1\t{y}\n",
+        "t",
+        "v",
+    ),
     "dates and times apart": (
         "Date;Time;p;T\n17.04.2023;08:0{i}:00;{X};{Y}\n",
         "p",
@@ -173,12 +192,26 @@ def test_tables_with_the_same_names_stay_apart_under_their_titles():
         assert whole.table["x"].tolist() == X + X
 
 
+def test_parts_in_which_the_time_goes_on_are_one_table():
+    text = "CURVE1\tTABLE\n\tt\tV\n\t0\t5\n\t1\t7\nCURVE2\tTABLE\n\tt\tV\n\t2\t6\n\t3\t4\n"
+    assert read(text).table["V"].tolist() == [5, 7, 6, 4]
+    assert read(text, sheet="CURVE2").table["V"].tolist() == [6, 4]
+    assert read(text.replace("\t2\t6", "\t0\t6")).table["V"].tolist() == [5, 7]
+
+
+def test_each_plate_is_a_table():
+    plate = "Plate %d\n,1,2,3\nA,0.5,0.25,0.75\nB,0.125,1.5,%d\n\n"
+    reading = read(plate % (1, 7) + plate % (2, 9), sheet="Plate 2")
+    assert reading.tables == ["Plate 1", "Plate 2", "all joined"]
+    assert (list(reading.table), reading.table["3"].tolist()) == (["c1", *"123"], [0.75, 9])
+
+
 def test_all_that_is_skipped_is_reported():
     above, units, note, below = read("Run 7\nx,y\ns,kg\n1,2\npaused\n3,4\nEnd\n").warnings
-    assert "above line 2, from 'Run 7'" in above
+    assert above.startswith("line 1: skipped 'Run 7' above")
     assert units.startswith("line 3: skipped 's kg'")
     assert note.startswith("line 5: skipped")
-    assert "below line 6, from 'End'" in below
+    assert below.startswith("line 7: skipped 'End' below")
 
 
 @pytest.mark.parametrize(

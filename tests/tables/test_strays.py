@@ -1,5 +1,7 @@
 """Rows of numbers that are names, counts or totals, above and below made-up readings."""
 
+import re
+
 import numpy as np
 import pytest
 
@@ -51,8 +53,15 @@ def test_channel_codes_above_whole_readings():
 def test_a_count_as_wide_as_the_rows(count):
     rows = readings(count.count(",") + 1)
     text = f"{count}\n{lines(rows)}"
-    assert "set skip_rows=1" in read(text).warnings[-1]
+    assert "skip_rows=1" in read(text).warnings[-1]
     np.testing.assert_array_equal(read(text, skip_rows=1).table["c1"], rows[:, 0])
+
+
+@pytest.mark.parametrize("row", ["1,1", "30,30", "30,0", "1000,1000", "1,2,3"])
+def test_units_or_counts_in_figures_below_the_names(row):
+    width = row.count(",") + 1
+    (doubt,) = read(f"{','.join('xyz'[:width])}\n{row}\n{lines(readings(width))}").warnings
+    assert re.match("line 2: read .* units or counts", doubt)
 
 
 @pytest.mark.parametrize("label", ["", "all", "31"])
@@ -61,9 +70,9 @@ def test_totals_without_the_word(label):
     text = "k,x,y\n" + lines([i, *row] for i, row in enumerate(rows, 1))
     reading = read(f"{text}{label},{lines([rows.sum(axis=0)])}")
     if len(reading.table["x"]) > len(rows):
-        assert "line 32: read as data, but it is the sum" in reading.warnings[0]
+        assert re.match("line 32: read .* total", reading.warnings[0])
     else:
-        assert "skipped what stands below line 31" in reading.warnings[0]
+        assert re.match("line 32: skipped .* below", reading.warnings[0])
 
 
 STEPS = np.arange(30)[:, None]

@@ -112,9 +112,10 @@ def test_utf8_is_never_taken_for_a_code_page():
         assert list(read(f"x,{name}\n1,2").table) == ["x", name]
 
 
-def test_first_accent_far_down_the_file():
-    content = ("x,city\n" + "1,Bern\n" * 20_000 + "2,Zürich\n").encode("cp1252")
-    assert columns(content)["city"][-1] == "Zürich"
+@pytest.mark.parametrize(("city", "encoding"), [("Zürich", "cp1252"), ("Москва", "cp1251")])
+def test_first_accent_far_down_the_file(city, encoding):
+    content = b"x,city\n" + b"1.2500000000000000,Bern\n" * 200_000 + f"2,{city}\n".encode(encoding)
+    assert read(content).table["city"][-1] == city
 
 
 @pytest.mark.parametrize(
@@ -131,6 +132,11 @@ def test_first_accent_far_down_the_file():
         ("7\n", {"c1": [7]}),
         ("k,x\nA,1\nB,2\n1,3\n2,4\n3,5\n", {"k": [*"AB123"], "x": [1, 2, 3, 4, 5]}),
         ("k,x\n1,3\n2,4\nblank,0\n", {"k": ["1", "2", "blank"], "x": [3, 4, 0]}),
+        (
+            "x,y\n1,2\n3,ND\nND,ND\n4,5\nND,6\n",
+            {"x": ["1", "3", "ND", "4", "ND"], "y": ["2", "ND", "ND", "5", "6"]},
+        ),
+        ('\ufeff"a\nb",c\n1,2\n', {"a b": [1], "c": [2]}),
         ("k,x,y\na,1,2\nb,,\n", {"k": ["a", "b"], "x": [1, None], "y": [2, None]}),
         (",2019,2020\nA,5,7\nB,1,2\n", {"c1": ["A", "B"], "2019": [5, 1], "2020": [7, 2]}),
         ("x,y\n1,2\nlost\nrestarted\n3,4\n", {"x": [1, 3], "y": [2, 4]}),
@@ -159,6 +165,7 @@ def test_first_accent_far_down_the_file():
         ),
         ("k,x\nnone,1\nNa,2\nNA,3\n", {"k": ["none", "Na", None], "x": [1, 2, 3]}),
         ('k,x\n"a,\n""b""",1\n5" nail,2\n', {"k": ['a,\n"b"', '5" nail'], "x": [1, 2]}),
+        ('a,b\n1,"x\n2,y\n3,"z\n4,w\n', {"a": [1, 2, 3, 4], "b": [*"xyzw"]}),
         ("k,x\ncafe\u0301,1\ncafé,2\n", {"k": ["café", "café"], "x": [1, 2]}),
         ("day;x\n1.2.2024;1,5\n", {"day": [datetime(2024, 2, 1)], "x": [1.5]}),
         ("a;b\n1.234;1\n2,5;2\n", {"a": [1234, 2.5], "b": [1, 2]}),
@@ -178,6 +185,11 @@ def test_layouts(text, expected):
         ("1,5\n2,5\n", {"separator": "none"}, {"c1": [1.5, 2.5]}),
         ("400,410\n1,2\n", {"header": "true", "sheet": ""}, {"400": [1], "410": [2]}),
         ("a,b\nc,d\n", {"header": False}, {"c1": ["a", "c"], "c2": ["b", "d"]}),
+        (
+            "k,1,2,3\nb,7,5,6\n",
+            {"header": False},
+            {"c1": [*"kb"], "c2": [1, 7], "c3": [2, 5], "c4": [3, 6]},
+        ),
         ("a,1\nb,2\nc,3\n", {"header": True}, {"a": ["b", "c"], "1": [2, 3]}),
         ("x,y\n1,2\n3,4\n", {"header": False}, {"c1": [1, 3], "c2": [2, 4]}),
         ("9,9\nx,y\n1,2\n", {"skip_rows": 1}, {"x": [1], "y": [2]}),
@@ -201,7 +213,7 @@ def test_options(text, options, expected):
         ("a,b\n1,2\n3,4,5\n", "3 values"),
         ("a,b\n1,5,2,5\n3,5,4,5\n", "line 1 has 2 names.*4 values"),
         ("a b c\n1 2 3\n4 6\n7 8 9\n1 2 3\n", "line 3 has 2 values"),
-        ('a,b\n1,"x\n2,y\n3,"z\n4,w\n', "line 2 opens a quote"),
+        ("##XYDATA=(X++(Y..Y))\n400 1 2 3\n403 4 5 6\n", "JCAMP"),
         ('{"columns": {"x": [1, 2]}}', "not a table"),
         (bytes(range(256)) * 4, "not a table|not text"),
         (gzip.compress(CLEAN.encode())[:-9], "damaged"),
@@ -267,8 +279,8 @@ def test_short_rows_cannot_multiply_memory():
 
 def test_blocks_do_not_show(monkeypatch):
     """Line numbers, quoted line breaks and column types hold across block boundaries."""
-    monkeypatch.setattr(rows_module, "BLOCK_BYTES", 256)
-    monkeypatch.setattr(rows_module, "EDGE_BYTES", 16)
+    monkeypatch.setattr(rows_module, "PARSED_BYTES", 256)
+    monkeypatch.setattr(rows_module, "SPLIT_BYTES", 64)
     rows = [f"{i},0{i}" for i in range(20)] + [f'{i},"a\nb\nc"' for i in range(20, 45)]
     reading = read("x,note\n" + "\n".join(rows) + "\noops,7\n45,8\n46,9\n")
     np.testing.assert_array_equal(reading.table["x"], [*range(45), np.nan, 45, 46])
@@ -361,14 +373,14 @@ def test_fast_way_agrees_with_slow_way(monkeypatch, separator, mark, odd):
             return error.message
         return to_json(reading.table), reading.warnings
 
-    slow, frames, fast_read = outcome(), [], rows_module.read_regular
-    monkeypatch.setattr(rows_module, "BLOCK_BYTES", 512)
-    monkeypatch.setattr(rows_module, "EDGE_BYTES", 32)
+    slow, parsed, parse = outcome(), [], rows_module.Rows._parse
+    monkeypatch.setattr(rows_module, "PARSED_BYTES", 512)
+    monkeypatch.setattr(rows_module, "SPLIT_BYTES", 128)
     monkeypatch.setattr(
-        rows_module, "read_regular", lambda *a: frames.append(fast_read(*a)) or frames[-1]
+        rows_module.Rows, "_parse", lambda *a: parsed.append(parse(*a)) or parsed[-1]
     )
     assert outcome() == slow
-    assert frames[0] is not None
+    assert parsed[0] is not None
 
 
 def test_very_wide_rows():

@@ -6,6 +6,8 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from workers.tables.table import MISSING_TEXT, as_labels
+
 _WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? )?"
 _CLOCK = r"(?P<clock>\d+:\d\d(?::\d\d(?:[.,:]\d+)?)?) ?(?P<half>[ap])?(?:\.?m\.?)?"
 _ZONE = r" ?(?:z|utc|gmt)? ?(?P<zone>[+-]\d\d(?::?\d\d)?)?"
@@ -47,6 +49,38 @@ class Dates(NamedTuple):
     def one_day(self) -> bool:
         """Whether all rows are of one day, so that the time between them is beyond doubt."""
         return len(np.unique(self.values[~np.isnat(self.values)].astype("datetime64[D]"))) == 1
+
+
+def date_column(
+    texts: pl.Series, name: str, day_first: bool | None, notes: list[str]
+) -> NDArray[Any] | None:
+    """A column as dates, if at most one cell in a hundred, or a single one in ten, is none."""
+
+    def clean(cells: pl.Series) -> pl.Series:
+        return cells.str.strip_chars().replace([*MISSING_TEXT, "-", "NaT"], None)
+
+    first = clean(texts.head(200)).drop_nulls()
+    if not first.str.contains(r"\d\d").any() or 2 * first.str.contains(
+        LOOKS_LIKE_A_DATE
+    ).sum() <= len(first):
+        return None
+    dates = parse_dates(texts := clean(texts), day_first)
+    unread = np.flatnonzero(np.isnat(dates.values) & texts.is_not_null().to_numpy())
+    if len(unread) > max(texts.count() // 100, texts.count() >= 10):
+        return None
+    if dates.other is not None:
+        row = int(np.argmax((dates.values != dates.other) & ~np.isnat(dates.values)))
+        doubt = f"day and month cannot be told apart in column {name!r}, as in {texts[row]!r}"
+        if not dates.settled and not dates.one_day:
+            notes.append(f"{doubt}; kept it as text, so set day_first to true or false")
+            return None
+        read = as_labels(dates.values[row : row + 1])[0]
+        notes.append(f"{doubt}; read that as {read}, so set day_first if it is wrong")
+    if unread.size:
+        where = f"row {unread[0] + 1}" + f" and {len(unread) - 1:,} more" * (len(unread) > 1)
+        cell = texts[int(unread[0])][:40]
+        notes.append(f"{where}: {cell!r} in column {name!r} is no date; read it as missing")
+    return dates.values
 
 
 def parse_dates(cells: pl.Series, day_first: bool | None = None) -> Dates:

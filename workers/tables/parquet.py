@@ -6,7 +6,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from swarm.errors import InputError
-from workers.tables.cells import as_text
+from workers.tables.labels import as_text
 from workers.tables.options import Reading, ReadOptions, check_shape, check_size
 from workers.tables.table import unique_names
 

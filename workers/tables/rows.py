@@ -1,221 +1,129 @@
-"""Go through delimited text a block at a time, so that memory stays near the table's own."""
+"""Give each row its shape, a block at a time, so that memory stays near the table's own.
 
-import csv
-import io
-from bisect import bisect_right
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from functools import cached_property
-from itertools import chain
-from typing import Any
+Most blocks go on in the shape of the one before. Polars parses those whole, which is many times
+faster than looking at each cell.
+"""
+
+from contextlib import suppress
+from functools import partial
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
-from swarm.arrays import Floats
-from swarm.errors import InputError
-from workers.tables.cells import COMMA, PADDING, POINT, Kinds, parse
+from workers.tables.cells import COMMA, POINT, distinct, parse
+from workers.tables.lines import Lines
 from workers.tables.options import check_shape
-from workers.tables.regular import Dialect, read_regular
-from workers.tables.shapes import Shape, members, shapes_of
+from workers.tables.table import MISSING
 
-BLOCK_BYTES = 2**22
-EDGE_BYTES = 2**15
-_LONGEST_LINE = 2**22
-
-
-@dataclass
-class Cells:
-    """The cells of some consecutive rows."""
-
-    lines: list[str]
-    starts: NDArray[np.int64]
-    """On which of `lines` each row begins."""
-    counts: NDArray[np.int64]
-    """How many cells each row has; an empty line has none."""
-    texts: pl.Series
-    """Their text, row after row."""
-
-    @cached_property
-    def parsed(self) -> tuple[Floats, Kinds]:
-        return parse(self.texts)
-
-    @cached_property
-    def offsets(self) -> NDArray[np.int64]:
-        """Where in `texts` each row begins."""
-        return np.cumsum(self.counts) - self.counts
-
-    def places(self, rows: NDArray[Any], columns: Iterable[int]) -> NDArray[np.int64]:
-        """Where in `texts` each cell is, as (columns, rows); past its end if a row is too short."""
-        column = np.fromiter(columns, int)[:, None]
-        return np.where(column < self.counts[rows], self.offsets[rows] + column, len(self.texts))
+SPLIT_BYTES, PARSED_BYTES = 2**17, 2**21
+_MOST_COLUMNS = 2000  # Polars' cost per column outweighs its gain per cell in wider tables.
+_LETTERS = np.frombuffer(b"_?#tdnnnnnn", np.uint8)  # By the kind of cell.
+_BITS = [str.maketrans("_?#tdn", bits) for bits in ("000001", "000011", "001100", "011111")]
 
 
-@dataclass
-class Block:
-    offset: int
-    size: int
-    rows: range
-    words: dict[int, pl.Series] | None = None
-    """If all rows have one shape, its columns of text; those of numbers are in `Rows.numbers`."""
+class Shape(NamedTuple):
+    """Each set of columns is a whole number, with bit 0 for the first column."""
+
+    numbers: int
+    figures: int
+    """Numbers and dates."""
+    texts: int
+    filled: int
+    width: int
+    extent: int
+    """The number of cells up to the last that is not blank."""
+    keyed: bool
+    """Whether the row begins with text, as a setting does."""
+    comment: bool
+
+    @classmethod
+    def of(cls, letters: str) -> Self:
+        numbers, figures, texts, filled = (int("0" + letters[::-1].translate(b), 2) for b in _BITS)
+        sizes, keyed = (len(letters), filled.bit_length()), bool(filled & -filled & texts)
+        return cls(numbers, figures, texts, filled, *sizes, keyed, letters.startswith("#"))
+
+
+def members(columns: int) -> list[int]:
+    return [place for place, bit in enumerate(bin(columns)[:1:-1]) if bit == "1"]
 
 
 class Rows:
-    """Each row's shape and line. The text is split again when it is asked for."""
-
-    def __init__(
-        self, content: bytes, dialect: Dialect, max_bytes: int, line: int = 1, sample: bool = False
-    ) -> None:
-        """The first line is numbered `line`. A `sample` is one block, and may end in a quote."""
-        self.content, self.dialect, self.max_bytes = content, dialect, max_bytes
-        self._sample = sample
-        self.blocks: list[Block] = []
-        self.numbers: dict[int, Floats] = {}
-        """By their width, the regular blocks' numbers as (columns, rows of the file)."""
-        self._shapes: dict[Shape, int] = {}
-        self._held: tuple[int, Cells] | None = None
-        self._usual: Shape | None = None
-        self._mark = dialect.decimal
-        placed: list[tuple[Any, Any, int]] = []
-        stream, size = io.BytesIO(content), len(content) if sample else EDGE_BYTES
-        while (offset := stream.tell()) < len(content):
-            # The last block is small, since footers stand there.
-            size = (
-                min(size, max(len(content) - offset - EDGE_BYTES, EDGE_BYTES)) if offset else size
-            )
-            data = stream.read(size) + stream.readline(_LONGEST_LINE)
-            if len(data) == size + _LONGEST_LINE:
-                raise InputError(f"a line has more than {_LONGEST_LINE:,} bytes; use more rows")
-            row = self.blocks[-1].rows.stop if self.blocks else 0
-            if self._usual and (frame := read_regular(data, dialect, self._usual, self._mark)):
-                used, words = frame[0].len(), self._keep(frame, row)
-                starts, found = None, np.broadcast_to(self._shapes[self._usual], used)
-            elif offset and size > BLOCK_BYTES // 8:  # Splitting takes far more memory.
-                size = BLOCK_BYTES // 8
-                stream.seek(offset)
+    def __init__(self, lines: Lines, decimal: str | None, max_bytes: int) -> None:
+        self.lines, self.decimal, self.max_bytes = lines, decimal, max_bytes
+        self.ids = np.zeros(len(lines), np.uint8)
+        """Each row's place in `shapes`."""
+        self.blocks: list[tuple[range, dict[int, pl.Series] | None]] = []
+        """Each block's rows and, if it was parsed whole, its columns of text."""
+        self.numbers: dict[int, np.ndarray] = {}
+        """By their width, those blocks' numbers as (columns, rows of the file)."""
+        self._known: dict[Shape, int] = {}
+        self._mark = decimal
+        row, size, usual = 0, SPLIT_BYTES // 4, None
+        while row < len(lines):
+            block = lines.block(row, size)
+            if usual and (words := self._parse(block, usual)) is not None:
+                self.ids[row : block.stop], size = self._known[usual], min(2 * size, PARSED_BYTES)
+            elif size > SPLIT_BYTES:
+                size = SPLIT_BYTES
                 continue
             else:
-                cells = self._split(data, stream, line)
-                self._held, words = (len(self.blocks), cells), None
-                used, starts, found = len(cells.lines), cells.starts, self._classify(cells)
-            rows = range(row, row + len(found))
-            self.blocks.append(Block(offset, stream.tell() - offset, rows, words))
-            placed.append((found, starts, line))
-            line, size = (
-                line + used,
-                BLOCK_BYTES // 8 if words is None else min(2 * size, BLOCK_BYTES),
-            )
-        self.shapes, count = [*self._shapes], self.blocks[-1].rows.stop if self.blocks else 0
-        self.ids = np.empty(count, np.min_scalar_type(len(self.shapes)))
-        self.lines = np.empty(count, np.uint32)
-        for block, (found, starts, line) in zip(self.blocks, placed, strict=True):
-            span = slice(block.rows.start, block.rows.stop)
-            self.ids[span] = found
-            self.lines[span] = line + (np.arange(len(found)) if starts is None else starts)
-
-    def __len__(self) -> int:
-        return len(self.ids)
+                usual, words, size = self._classify(block), None, SPLIT_BYTES
+            self.blocks.append((block, words))
+            row = block.stop
+        self.shapes = [*self._known]
 
     def shape(self, row: int) -> Shape:
         return self.shapes[int(self.ids[row])]
 
-    def cells(self, row: int) -> list[str]:
-        cells, row = self._find(row)
-        found = cells.texts.slice(int(cells.offsets[row]), int(cells.counts[row]))
-        return [cell.strip(PADDING) for cell in found.to_list()]
+    def _classify(self, block: range) -> Shape:
+        """Look at each cell. Returns the shape in which the next block is likely to go on."""
+        cells, counts = self.lines.split(block)
+        check_shape(0, counts.max(), self.max_bytes)
+        letters = np.insert(_LETTERS[kinds := parse(cells)[1]], counts.cumsum()[:-1], ord("\n"))
+        found, index = distinct(pl.Series([letters.tobytes().decode()]).str.split("\n")[0])
+        ids = [self._known.setdefault(Shape.of(text), len(self._known)) for text in found]
+        self.ids = self.ids.astype(np.min_scalar_type(len(self._known)), copy=False)
+        self.ids[block.start : block.stop] = np.take(ids, index)
+        point, comma = np.isin([POINT, COMMA], kinds[len(kinds) // 2 :]).tolist()
+        self._mark = self.decimal or "." * point + "," * comma or self._mark
+        return Shape.of(found[int(np.bincount(index[len(index) // 2 :]).argmax())])
 
-    def text(self, row: int) -> str:
-        """The line on which the row begins."""
-        cells, row = self._find(row)
-        return cells.lines[int(cells.starts[row])]
+    def _parse(self, block: range, shape: Shape) -> dict[int, pl.Series] | None:
+        """The block's columns of text, if each row is full and has numbers where `shape` has."""
+        width, separator, data = shape.width, self.lines.separator, self.lines.data(block)
+        doubtful = (mark := self._mark) == ".," or (not mark and separator != "," and b"." in data)
+        large = width > _MOST_COLUMNS or width * len(self.ids) > self.max_bytes
+        if doubtful or large or shape.comment or not shape.numbers:
+            return None
+        columns = _columns(data, separator, mark == ",", width, numeric := members(shape.numbers))
+        words = {place: column for place, column in enumerate(columns) if place not in numeric}
+        if not columns or len(columns[0]) != len(block):
+            return None
+        # Polars fills a short row silently, and takes 1.234 for decimals among decimal commas.
+        marks = len(block) * (width - 1)
+        short = columns[-1].has_nulls() and data.count(separator.encode()) < marks
+        dots = (int(column.str.count_matches(r"\.").sum()) for column in words.values())
+        quotes = b'"' in data and any(column.str.contains('"').any() for column in words.values())
+        if short or quotes or (mark == "," and b"." in data and data.count(b".") > sum(dots)):
+            return None
+        if width not in self.numbers:  # Memory that is never written costs nothing.
+            self.numbers[width] = np.empty((width, len(self.ids)))
+        numbers = self.numbers[width][:, block.start : block.stop]
+        for place in numeric:
+            np.concatenate([p.to_numpy() for p in columns[place].get_chunks()], out=numbers[place])
+        gaps = all(columns[place].has_nulls() for place in numeric)  # Such a row may be blank.
+        return None if gaps and np.isnan(numbers[numeric]).all(axis=0).any() else words
 
-    def split(self, index: int) -> Cells:
-        """The cells of `blocks[index]`."""
-        if self._held is None or self._held[0] != index:
-            block = self.blocks[index]
-            data = self.content[block.offset : block.offset + block.size]
-            self._held = index, self._split(data, io.BytesIO(), 0)
-        return self._held[1]
 
-    def _find(self, row: int) -> tuple[Cells, int]:
-        index = bisect_right(self.blocks, row, key=lambda block: block.rows.start) - 1
-        return self.split(index), row - self.blocks[index].rows.start
-
-    def _classify(self, cells: Cells) -> NDArray[Any]:
-        """Each row's shape. The next block is expected to go on as this one ends."""
-        check_shape(0, cells.counts.max(), self.max_bytes)
-        kinds = cells.parsed[1]
-        shapes, index = shapes_of(kinds, cells.counts)
-        half = len(index) // 2
-        counts = np.bincount(index[half:])
-        self._usual = shapes[counts.argmax()] if counts.max() > 2 else None
-        later = kinds[cells.offsets[half] :]
-        marks = [mark for mark, kind in ((".", POINT), (",", COMMA)) if kind in later]
-        self._mark = self.dialect.decimal or "".join(marks) or self._mark
-        return np.take([self._shapes.setdefault(s, len(self._shapes)) for s in shapes], index)
-
-    def _keep(self, columns: list[pl.Series], row: int) -> dict[int, pl.Series]:
-        assert self._usual
-        if (width := len(columns)) not in self.numbers:
-            check_shape(self._most_rows, width, self.max_bytes)
-            # Memory that is never written costs nothing, so there is room for every line.
-            self.numbers[width] = np.empty((width, self._most_rows))
-        for place in members(self._usual.numbers):
-            pieces = [piece.to_numpy() for piece in columns[place].get_chunks()]
-            np.concatenate(pieces, out=self.numbers[width][place, row : row + len(columns[0])])
-        return {place: words for place, words in enumerate(columns) if words.dtype == pl.String}
-
-    @cached_property
-    def _most_rows(self) -> int:
-        pieces = np.array_split(
-            np.frombuffer(self.content, np.uint8), 1 + len(self.content) // 2**18
-        )
-        return 1 + sum(int(np.count_nonzero(piece == ord("\n"))) for piece in pieces)
-
-    def _split(self, data: bytes, rest: Iterable[bytes], first: int) -> Cells:
-        """A quoted value may go on in `rest`. Messages count the lines from `first`."""
-        text = self.dialect.decode(data)
-        lines = text.removesuffix("\n").split("\n")
-        if '"' in text:
-            further = (self.dialect.decode(line).removesuffix("\n") for line in rest)
-            return self._unquote(lines, further, first)
-        tidy = self.dialect.tidy(pl.Series(lines, dtype=pl.String))
-        filled = tidy.str.contains(r"[^ \x00\x1a]")
-        rows = tidy.filter(filled).str.split(self.dialect.character)
-        counts = np.zeros(len(lines), np.int64)
-        counts[filled.to_numpy()] = rows.list.len().to_numpy()
-        return Cells(lines, np.arange(len(lines)), counts, rows.explode())
-
-    def _unquote(self, lines: list[str], further: Iterable[str], first: int) -> Cells:
-        spaced, taken = self.dialect.separator == " ", list[str]()
-
-        def read(texts: Iterable[str], strict: bool) -> Any:
-            tidy = (" ".join(text.split()) if spaced else text for text in texts)
-            ended, mark = (text + "\n" for text in tidy), self.dialect.character
-            return csv.reader(ended, delimiter=mark, skipinitialspace=True, strict=strict)
-
-        def source() -> Iterator[str]:
-            for text in chain(lines, further):
-                taken.append(text)
-                yield text
-
-        reader, starts, rows = read(source(), strict=False), list[int](), list[list[str]]()
-        while (start := reader.line_num) < len(lines):
-            try:
-                row = next(reader)
-                if reader.line_num > start + 1 and not self._sample:
-                    # A stray quote would swallow the rows below it, but seldom ends as a cell does.
-                    next(read(taken[start:], strict=True))
-            except csv.Error:
-                if self._sample:
-                    starts, rows = [*starts, start], [*rows, [taken[start]]]
-                    break
-                raise InputError(
-                    f"line {first + start} opens a quote that is not closed, or holds a value of"
-                    f" more than {csv.field_size_limit():,} characters"
-                ) from None
-            starts.append(start)
-            rows.append(row if taken[start].strip(" ") else [])
-        texts = pl.Series([cell for row in rows for cell in row], dtype=pl.String)
-        return Cells(taken, np.array(starts), np.array([*map(len, rows)]), texts)
+def _columns(data: bytes, separator: str, comma: bool, width: int, numeric: list[int]) -> Any:
+    read = partial(pl.read_csv, data, has_header=False, separator=separator)
+    words, names = {str(i): pl.String() for i in range(width)}, [*map(str, numeric)]
+    with suppress(pl.exceptions.PolarsError):
+        schema = words | dict.fromkeys(names, pl.Float64())
+        return read(schema=schema, decimal_comma=comma).get_columns()
+    with suppress(pl.exceptions.PolarsError):  # Padded or missing numbers must go through text.
+        texts = pl.col(names).str.strip_chars(" ").str.replace("," if comma else "^\0", ".")
+        numbers = pl.when(~texts.str.to_lowercase().is_in(MISSING)).then(texts).cast(pl.Float64)
+        return read(schema=words).with_columns(numbers).get_columns()
+    return []

@@ -6,13 +6,14 @@ import fastexcel
 import polars as pl
 
 from swarm.errors import InputError, unknown
+from workers.tables.assemble import assemble
 from workers.tables.cells import COMMA, MAYBE_COMMA, POINT, parse
+from workers.tables.lines import Lines
 from workers.tables.options import Reading, ReadOptions, check_shape
-from workers.tables.regular import Dialect
 from workers.tables.rows import Rows
 from workers.tables.runs import Run
 from workers.tables.table import match_column
-from workers.tables.text import choose, find_tables, is_table, others, read_run
+from workers.tables.text import choose, find_tables, listing
 
 
 def read_workbook(content: bytes, options: ReadOptions, max_bytes: int) -> Reading:
@@ -25,7 +26,7 @@ def read_workbook(content: bytes, options: ReadOptions, max_bytes: int) -> Readi
         if rows := _rows(book, sheet, options, max_bytes):
             if not (found := find_tables(rows)):
                 continue
-            main = choose(found, options.model_copy(update={"sheet": None}))
+            main = choose(rows, found, options.model_copy(update={"sheet": None}))
             tables[name] = rows, found.pop(main)
             tables |= {f"{name}: {title}": (rows, run) for title, run in found.items()}
             visible += [name] if sheet.visible == "visible" else []
@@ -35,14 +36,11 @@ def read_workbook(content: bytes, options: ReadOptions, max_bytes: int) -> Readi
     else:
         # Covers and lists of settings often come first.
         largest = max((tables[name][1].size for name in visible), default=0)
-        least = {name: largest / (100 if is_table(*tables[name]) else 4) for name in visible}
+        least = {name: largest / (100 if tables[name][1].is_table else 16) for name in visible}
         chosen = next((name for name in visible if tables[name][1].size >= least[name]), "")
     if chosen not in tables:
         raise InputError("the sheet has no rows")
-    reading = read_run(*tables[chosen], options)
-    reading.tables = list(tables)
-    reading.warnings[:0] = others(chosen, reading.tables, options)
-    return reading
+    return listing(assemble(*tables[chosen], options), chosen, [*tables], options)
 
 
 def _rows(
@@ -71,4 +69,4 @@ def _rows(
         for number, (text, typed) in zip(exact, cells, strict=True)
     ]
     lines = pl.DataFrame(columns)[skipped:].write_csv(include_header=False, separator="\t")
-    return Rows(lines.encode(), Dialect("\t", decimal=mark), max_bytes, skipped + 1)
+    return Rows(Lines(lines.encode(), "\t", first=skipped + 1), mark, max_bytes)
