@@ -1,6 +1,8 @@
 """`auto` with no settings, through HTTP, on the problems that exact and local solvers are for.
 
-python -m benchmarks.solving [smooth] [rosenbrock] [tours] [minlplib] [unbudgeted]
+python -m benchmarks.solving [--full] [smooth] [rosenbrock] [tours] [minlplib] [unbudgeted]
+
+Without --full, MINLPLib's parts take every fourth problem of each set.
 """
 
 import gzip
@@ -20,6 +22,7 @@ from benchmarks.timing import best_times
 from harness.problems import REAL_DATA
 from harness.servers import Swarmd
 
+STRIDE = 1 if "--full" in sys.argv else 4
 TOURS = {"berlin52": 7_542, "kroA100": 21_282, "a280": 2_579}
 
 
@@ -88,7 +91,7 @@ def minlplib(service, stop=(("seconds", 4),), sets=("bounded", "unbounded", "ope
     """A problem counts if its point is feasible and within 1e-3 relative plus 1e-4 of `value`."""
     problems = json.loads(gzip.decompress((REAL_DATA / "minlplib.json.gz").read_bytes()))
     for name in sets:
-        chosen = [problem for problem in problems if problem["set"] == name]
+        chosen = [problem for problem in problems if problem["set"] == name][::STRIDE]
         with ThreadPoolExecutor(2) as pool:
             specs = [problem["spec"] | {"stop": dict(stop)} for problem in chosen]
             results = list(pool.map(lambda spec: result_of(service, spec), specs))
@@ -123,4 +126,4 @@ def main(*names):
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    main(*(word for word in sys.argv[1:] if word != "--full"))
