@@ -52,7 +52,7 @@ class Output(NamedTuple):
 
     def corrected(self) -> str:
         """`shown` with today's numbers. An empty block gets all that was printed."""
-        if self.shown and not self.wrong_lines():
+        if self.shown and not self._replace(tolerance=_TOLERANCES["text"]).wrong_lines():
             return self.shown
         lines = [line if real is None else real for line, real in self._pairs(math.inf)]
         return "".join(f"{line}\n" for line in lines) or self.printed
