@@ -14,6 +14,7 @@ import tempfile
 import time
 from collections import deque
 from concurrent.futures import ProcessPoolExecutor
+from importlib.util import find_spec
 from multiprocessing import get_context
 from pathlib import Path
 
@@ -94,6 +95,8 @@ def training(driver, name, budget, seed):
 
 def quality(full):
     count, peer_seeds, seeds, noisy_seeds = (None, 7, 21, 50) if full else (2, 2, 5, 25)
+    if not (gaussian := [OptunaGp] if find_spec("torch") else []):
+        print("GPSampler is skipped: it needs PyTorch, whose CPU build will do")
     with ProcessPoolExecutor(2, get_context("spawn")) as pool:
 
         def start(function, seeds, *arguments):
@@ -101,7 +104,7 @@ def quality(full):
 
         runs = {
             (family, name): [
-                start(experiment, peer_seeds, OptunaGp, family, name, 100),
+                *(start(experiment, peer_seeds, peer, family, name, 100) for peer in gaussian),
                 start(experiment, seeds, Optuna, family, name, 100),
                 start(
                     experiment, noisy_seeds if family == "noise" else seeds, Ours, family, name, 50
@@ -117,7 +120,7 @@ def quality(full):
 
         print(f"\nTrue value at the answer; medians of {peer_seeds} seeds of GPSampler, and")
         print(f"{seeds} or more of the others")
-        header("GPSampler, 100", "default, 100", "swarmd, 50")
+        header(*["GPSampler, 100"] * len(gaussian), "default, 100", "swarmd, 50")
         errors = []
         for (family, name), drivers in runs.items():
             results = [[run.result() for run in driver] for driver in drivers]
