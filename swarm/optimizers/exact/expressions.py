@@ -3,6 +3,7 @@
 import math
 import operator
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import reduce
 from typing import Any, NamedTuple
 
@@ -80,11 +81,13 @@ _FUNCTIONS: dict[Op, Callable[..., Element]] = {
     Op.MINIMUM: lambda a, b: (a + b - abs(a - b)) / 2,
     Op.MAXIMUM: lambda a, b: (a + b + abs(a - b)) / 2,
 }
+_POLYNOMIAL = {Op.ADD, Op.MULTIPLY, Op.SQUARE}
 
 
 class Expressions:
     """`inputs` has an element for each input row. `tabulate` gives an expression's table, if it is
-    affine in one discrete variable, and `expand` gives a table's expression."""
+    affine in one discrete variable, and `expand` gives a table's expression. A variable with up
+    to `few` levels is tabulated even where SCIP has an expression."""
 
     def __init__(
         self,
@@ -93,7 +96,9 @@ class Expressions:
         inputs: list[Element],
         tabulate: Callable[[Element], Table | None],
         expand: Callable[[Table], Element],
+        few: int,
     ) -> None:
+        self._few = few
         self._graph, self._inputs, self._tabulate, self._expand = graph, inputs, tabulate, expand
         self._found: dict[int, list[Element]] = {}
         self._powers: dict[int, tuple[Varying, int]] = {}
@@ -185,7 +190,21 @@ class Expressions:
             return self._where(*elements)
         if op not in _FUNCTIONS or (len(rows) <= 1 and -1 not in rows):
             return self._folded(lambda *numbers: fold(op, *numbers), elements)
+        if op not in _POLYNOMIAL and (table := self._short_table(op, elements)):
+            return table
         return _FUNCTIONS[op](*map(self._plain, elements))
+
+    def _short_table(self, op: Op, elements: Sequence[Element]) -> Table | None:
+        """A curved function of one integer with few levels is linear in their indicators, which
+        SCIP bounds far more tightly. It is not for sizes that SCIP would misjudge."""
+        if op == Op.DIVIDE and isinstance(elements[1], float):
+            return None
+        with suppress(InexpressibleError):
+            table = self._folded(lambda *numbers: fold(op, *numbers), elements)
+            sizes = abs(table.results[np.isfinite(table.results) & (table.results != 0)])
+            if len(table.results) <= self._few and ((sizes > 1e-6) & (sizes < 1e6)).all():
+                return Table(*table)
+        return None
 
     def _folded(self, function: Callable[..., Floats], elements: Sequence[Element]) -> Element:
         """Any function at all of constants and of one discrete variable."""

@@ -9,7 +9,7 @@ from swarm.optimizers.exact.expressions import Element, Expressions, Inexpressib
 from swarm.search.nonlinear_program import NonlinearProgram
 from swarm.search.variable import LARGEST_INTEGER
 
-_MOST_LEVELS = 200
+_FEW_LEVELS, _MOST_LEVELS = 32, 200
 _MOST_INDICATORS = 20_000
 _STRICT_MARGIN = 1e-5
 
@@ -39,7 +39,7 @@ class ScipModel:
         self._rows = {variable.ptr(): row for row, variable in enumerate(self.variables)}
         self._indicators: dict[int, list[Element]] = {}
         given = (program.graph, program.blocks, self._inputs(), self._tabulate, self._expand)
-        expressions = Expressions(*given)
+        expressions = Expressions(*given, min(_FEW_LEVELS, _MOST_INDICATORS // program.size))
         cost, *rows = (element for block in program.blocks for element in expressions(block))
         self._set_objective(cost * (1 / unit))
         for ordering in space.permutations:
