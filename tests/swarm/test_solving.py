@@ -274,3 +274,27 @@ def test_a_sample_of_minlplib(real_data):
         result = solve(problem["spec"], seed=0).result
         assert result.feasible, problem["name"]
         assert result.value == pytest.approx(problem["value"], 1e-3, 1e-4), problem["name"]
+
+
+@pytest.mark.parametrize("low", [0, 1])
+def test_curved_costs_of_small_integers_are_those_of_dynamic_programming(low):
+    random, levels = np.random.default_rng(3), np.arange(1, 10)
+    demand, hours = random.uniform(20, 90, 40), random.integers(1, 5, 40)
+    batches = {"n": {"type": "integer", "low": low, "high": 9, "size": 40}}
+    result = best("sum(d/n + sqrt(n))", batches, "sum(h*n) <= 400", d=demand, h=hours)
+    least = np.zeros(401)  # for each number of hours that may be used
+    for own, each in zip(demand, hours, strict=True):
+        shifted = [np.r_[np.full(each * n, np.inf), least[: -each * n]] for n in levels]
+        least = (shifted + (own / levels + np.sqrt(levels))[:, None]).min(axis=0)
+    proved(result, least[-1], rel=1e-4)
+    assert result.evaluations < 1_000
+
+
+def test_short_orderings_are_all_tried():
+    weights = np.random.default_rng(0).normal(size=(3, 4))
+    variables = {"p": {"type": "permutation", "size": 4}, "k": BINARY}
+    variables["q"] = {"type": "permutation", "size": 3}
+    result = best("sum(sin(q + k)*(W@p))", variables, W=weights)
+    points = itertools.product(*map(itertools.permutations, (range(4), range(3))), (0, 1))
+    proved(result, min(np.sin(np.add(q, k)) @ weights @ p for p, q, k in points))
+    assert result.evaluations == 24 * 6 * 2

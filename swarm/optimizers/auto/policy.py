@@ -47,7 +47,7 @@ def _orderings_alone(task: Task) -> bool:
 
 def opening(task: Task) -> list[str]:
     if _orderings_alone(task):
-        return ["scatter", "tours", "engine"]
+        return ["enumerate", "scatter", "tours", "engine"]
     zooms = ["zoom"] * len(inner_boxes(task))
     if not task.program:
         return ["enumerate", "scatter", *zooms, "descend", "probe", "group"]

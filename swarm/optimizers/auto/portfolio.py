@@ -26,6 +26,7 @@ from swarm.search.incumbent import INFEASIBLE, INVALID
 from swarm.state import Stateful
 
 _CLOSING = 0.96
+_TURN_WORK = 80.0  # of setting one up, which outweighs a few cheap evaluations
 
 
 @dataclass
@@ -129,6 +130,7 @@ class Auto(Optimizer):
                 allowance = allowance if self.task.budgeted else max(min(allowance, left), 1)
                 self.kept.pop(name, None)
                 self.turn = Turn(name, run, allowance, self.best)
+                self.turn.work = _TURN_WORK if self.task.program else 0
                 return self.turn
             tally.retired = name in ("engine", "tours")
         raise AssertionError("CMA-ES or annealing always applies")

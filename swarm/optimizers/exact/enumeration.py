@@ -10,9 +10,15 @@ from swarm.search.space import Space
 
 
 def count_points(space: Space) -> float:
-    if space.adjustable.any() or space.permutations:
-        return math.inf
-    return math.prod((space.limits[1] - space.limits[0] + 1).tolist())
+    return math.inf if space.adjustable.any() else float(math.prod(_choices(space).tolist()))
+
+
+def _choices(space: Space) -> Floats:
+    """How many each element has, given those before it."""
+    counts = space.limits[1] - space.limits[0] + 1
+    for rows in space.permutations:
+        counts[rows] -= np.arange(rows.stop - rows.start)
+    return np.asarray(counts)
 
 
 class Enumeration(Run):
@@ -22,11 +28,13 @@ class Enumeration(Run):
         self.space, self.batch, self.done = space, batch, 0
 
     def ask(self, progress: float) -> Floats:
-        space, (low, high) = self.space, self.space.limits
+        space, counts = self.space, _choices(self.space)
         numbers = np.arange(self.done, min(self.done + self.batch, int(count_points(space))))
-        levels = np.repeat(low[:, None], len(numbers), axis=1)
-        counts = (high - low + 1)[space.free].astype(int)
-        levels[space.free] += np.unravel_index(numbers, tuple(counts))
+        levels = np.repeat(space.limits[0][:, None], len(numbers), axis=1)
+        levels[space.free] += np.unravel_index(numbers, tuple(counts[space.free].astype(int)))
+        for rows in space.permutations:  # from Lehmer's code
+            for row in reversed(range(rows.start, rows.stop)):
+                levels[row + 1 : rows.stop] += levels[row + 1 : rows.stop] >= levels[row]
         self.values = space.values(levels)
         return space.encode(self.values)
 
