@@ -10,6 +10,7 @@ import pytest
 
 from docs.tools import examples, markdown
 from harness.servers import ROOT
+from swarm.formula.functions import FUNCTIONS
 
 LINKING = [*examples.PAGES, *sorted(ROOT.glob("docs/reference/*.md"))]
 
@@ -71,3 +72,8 @@ def test_the_index_has_every_page_and_every_picture_is_shown():
     assert set(ROOT.glob("docs/**/*.md")) - {index} <= {target for target, _ in links(index)}
     shown = {target for page in examples.PAGES for target, _ in links(page)}
     assert set(ROOT.glob("docs/pictures/*")) <= shown
+
+
+def test_the_page_on_formulas_has_every_function():
+    named = re.findall(r"`(\w+)[`(]", (ROOT / "docs/formulas.md").read_text())
+    assert set(FUNCTIONS) <= set(named)
