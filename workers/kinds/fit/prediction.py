@@ -1,6 +1,7 @@
 """A fitted curve as a stored model, and applying it to new rows."""
 
 from contextlib import suppress
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -25,6 +26,8 @@ from workers.tables.times import TimeScale
 
 # The spec has passed the operator's limits already, and those may be higher than the defaults.
 _LIMITS = Limits(formula_depth=10_000, formula_characters=10**9)
+_SMALL_MODEL = 100_000
+_remembered = lru_cache(16)(state.loads)
 
 
 def stored_model(compiled: Compiled, fit: Fit, goodness: Goodness, naming: Naming) -> bytes:
@@ -60,7 +63,7 @@ def stored_model(compiled: Compiled, fit: Fit, goodness: Goodness, naming: Namin
 
 def predict_curve(curve: Curve, space: Space, model: bytes, table: Table) -> Table:
     """Each target's curve and bands. A row that lacks a value, or whose group failed, has none."""
-    saved = state.loads(model)
+    saved = _remembered(model) if len(model) < _SMALL_MODEL else state.loads(model)
     if not saved["by_row"]:
         raise InputError("this model combines rows, so it holds only for the data it was fit to")
     count, taken = len(next(iter(table.values()))), {*space.shapes, *curve.let}
