@@ -56,6 +56,8 @@ def engine(now: Situation) -> Plan:
         run = Engine(program, unit, gap / 1000 if program.degree <= 1 else gap, light)
     offer = program.space.decode(now.best[:, None].copy())[:, 0] if feasible else None
     work = max(run.work / 2, 4e4 if run.light else 1e5)
+    if now.task.evaluations and program.degree > 1 and not (run.nodes or run.light):
+        work /= 10  # a node's price is not yet known, and may dwarf the budget
     # One node of a nonlinear problem can last for ever, and only a clock can end that.
     patience = math.inf if program.degree <= 1 else _STUCK_SECONDS + 20 * work / 1e6
     run.extend(work, offer, min(0.7 * now.seconds, patience))

@@ -60,8 +60,7 @@ class Engine(Run):
 
     def extend(self, work: float, offer: Floats | None, seconds: float) -> None:
         """Plan a round of about this much `work`, which must end within `seconds`."""
-        first = 500 if self.light or self.program.degree <= 1 else 5_000  # a node's, until known
-        more = work / (self.work / self.nodes if self.nodes else first)
+        more = work / (self.work / self.nodes if self.nodes else 500)
         self.rounds.append(Round(self.nodes + math.ceil(more), offer, seconds))
         self.finished = False
 
