@@ -7,7 +7,7 @@ import sys
 NAMES = [
     *("optimizers", "pareto", "solving", "fits", "odes", "filters", "streams", "networks"),
     *("clustering", "forecast", "studies", "tables", "service", "sharing", "interfaces"),
-    *("bbob", "answers", "papers"),
+    *("startup", "bbob", "answers", "papers"),
 ]
 ONE_THREAD = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 

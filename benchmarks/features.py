@@ -230,6 +230,6 @@ FEATURES = {
     "upload": (Upload, 20_000, "rows"),
     "plot": (Plot, 2000, "rows"),
     "csv": (Csv, 2000, "rows"),
-    "onnx": (Onnx, 2000, "rows"),
+    "onnx": (Onnx, 200, "rows"),
 }
 """By name: what sets it up, its usual size, and what that counts."""

@@ -6,7 +6,7 @@ The sizes are the usual one, a tenth of it and ten times it. A figure is the lea
 runs, as many as fit in a tenth of a second. The command line talks to the running service.
 
 Where the first interface takes over half a second, only one of the others is timed, each in its
-turn. With --full they all are.
+turn, and over two seconds none: what they add is then lost in the noise. With --full they all are.
 """
 
 import sys
@@ -27,7 +27,7 @@ from benchmarks.service import Rig
 from swarm.numerics.kernel import clock
 
 INTERFACES = ("library", "HTTP", "Python", "TypeScript", "command")
-_LONG_SECONDS = 0.5
+_LONG_SECONDS, _LONGEST_SECONDS = 0.5, 2
 
 
 def seconds(action):
@@ -61,7 +61,7 @@ def measure(ways, turns):
     first, *others = ways
     times = {first: least(ways[first])}
     if turns and times[first] > _LONG_SECONDS:
-        others = [others[next(turns) % len(others)]]
+        others = [others[next(turns) % len(others)]] if times[first] < _LONGEST_SECONDS else []
     return times | {name: least(ways[name]) for name in others}
 
 

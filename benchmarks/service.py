@@ -1,9 +1,10 @@
 """The service through HTTP, embedded and on Redis with PostgreSQL.
 
-python -m benchmarks.service [embedded] [cluster] [NAME ...]
+python -m benchmarks.service [embedded] [cluster] [--full] [NAME ...]
 
-The names are those of `MEASURES`; without any, all run. It needs Linux. The client, the API, the
-workers and the servers all share this machine's cores.
+The names are those of `MEASURES`. Without any it measures latency and throughput, or with --full
+everything, which takes some minutes. It needs Linux. The client, the API, the workers and the
+servers all share this machine's cores.
 """
 
 import gzip
@@ -188,7 +189,7 @@ def throughput(rig: Rig, jobs: int = 1600) -> None:
             for _ in range(2):
                 service.under_way(service.submit(ENDLESS))
             before = used()
-            share = seconds(lambda: time.sleep(10)) * 2
+            share = seconds(lambda: time.sleep(5)) * 2
             fed = share / (used()["PostgreSQL"] - before["PostgreSQL"])
             show("", f"{fed:.0f} on long jobs")
 
@@ -393,8 +394,9 @@ MEASURES = {
 
 def main(*names: str) -> None:
     modes = [mode for mode in ("embedded", "cluster") if mode in names] or ["embedded", "cluster"]
-    if unknown := set(names) - {*modes, *MEASURES}:
+    if unknown := set(names) - {"--full", *modes, *MEASURES}:
         sys.exit(f"unknown {sorted(unknown)}; choose from embedded, cluster, {', '.join(MEASURES)}")
+    usual = MEASURES if "--full" in names else ("latency", "throughput")
     for mode in modes:
         if mode == "cluster" and not (Postgres.program and Redis.program):
             print("cluster: skipped, for want of PostgreSQL or Redis")
@@ -402,7 +404,7 @@ def main(*names: str) -> None:
         print(mode)
         with ExitStack() as stack:
             rig = Rig(stack, mode == "cluster")
-            for name in [name for name in names if name in MEASURES] or MEASURES:
+            for name in [name for name in names if name in MEASURES] or usual:
                 MEASURES[name](rig)
 
 

@@ -2,8 +2,9 @@
 
 python -m benchmarks.sharing [--cluster] [--full] [CASE ...]
 
-Each case is watched until it ends, for 6 seconds at most; with --full, for 2 minutes. The heavy
-owner's client is a process of its own, on the same cores as the service. It needs Linux.
+Each case is watched until it ends, for 15 seconds at most; with --full, for 2 minutes. Unless cases
+are named, it runs the two that are hardest on the workers, or with --full all. The heavy owner's
+client is a process of its own, on the same cores as the service. It needs Linux.
 """
 
 import io
@@ -67,9 +68,9 @@ def nothing(heavy: Heavy, http: httpx.Client) -> None:
 
 
 def submits(heavy: Heavy, http: httpx.Client) -> None:
-    """16 submits that name one 100 MB dataset"""
+    """16 fits of one 100 MB dataset"""
     spec = LINE | {"dataset": {"id": heavy.dataset}}
-    at_once(16, lambda: http.post("/v1/jobs", json=spec))
+    at_once(16, lambda: http.post("/v1/jobs?wait=600", json=spec))
 
 
 def inline(heavy: Heavy, http: httpx.Client) -> None:
@@ -253,8 +254,9 @@ def settle(service: Swarmd, heavy: Heavy, database: Any) -> None:
 
 
 def main(*words: str) -> None:
-    cluster, most_seconds = "--cluster" in words, 120 if "--full" in words else 6
-    cases = [case for case in CASES if case.__name__ in words] or CASES
+    cluster = "--cluster" in words
+    usual, most_seconds = (CASES, 120) if "--full" in words else ([queue, submits], 15)
+    cases = [case for case in CASES if case.__name__ in words] or usual
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         hanging = stack.enter_context(socket.create_server(("127.0.0.1", 0))).getsockname()[1]

@@ -2,10 +2,9 @@
 
 python -m benchmarks.startup [--full] [EXAMPLE ...]
 
-`swarmd run` is timed from its start to its exit.
+`swarmd run` is timed from its start to its exit, and on a warm machine the least of three times.
 `swarmd serve` is timed from its start until the result of a job that is posted as soon as it
-answers. That is done on the first two examples, or with --full on all; for those, the warm `run` is
-the least of three.
+answers. Without --full, all but the first two examples get only the first `run`.
 """
 
 import json
@@ -49,14 +48,13 @@ def main(*words):
     columns = ("new: run", "new: serve", "warm: run", "beyond job", "warm: serve")
     print(f"{'seconds':14}" + "".join(f"{column:>13}" for column in columns))
     for place, name in enumerate(names):
-        spec, served = examples.parse(texts[name]), place < 2 or "--full" in words
+        spec = examples.parse(texts[name])
         with TemporaryDirectory() as cache, TemporaryDirectory() as other:
-            new, _ = run(spec, cache)
-            warm, own = min(run(spec, cache) for _ in range(3 if served else 1))
-            times = [new, served and serve(spec, other), warm, warm - own]
-            times.append(served and serve(spec, cache))
-        cells = (f"{seconds:.1f}" if seconds else "-" for seconds in times)
-        print(f"{name:14}" + "".join(f"{cell:>13}" for cell in cells), flush=True)
+            times = [run(spec, cache)[0]]
+            if place < 2 or "--full" in words:
+                warm, own = min(run(spec, cache) for _ in range(3))
+                times += [serve(spec, other), warm, warm - own, serve(spec, cache)]
+        print(f"{name:14}" + "".join(f"{seconds:13.1f}" for seconds in times), flush=True)
 
 
 if __name__ == "__main__":
