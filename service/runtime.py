@@ -33,7 +33,7 @@ def service(settings: Settings, shared: bool = True) -> Iterator[tuple["Server",
     """Workers, and a server that is yet to be run on its listening socket."""
     with _listen(settings) as listener, ExitStack() as stack:
         with loading():
-            broker, launcher = _launch(settings, stack)
+            broker, launcher = _launch(settings, stack, shared)
             # Imported only now, so that meanwhile the workers load, and migrate the database.
             from service.backend import Backend
             from service.server import Server
@@ -44,12 +44,12 @@ def service(settings: Settings, shared: bool = True) -> Iterator[tuple["Server",
         yield server, listener
 
 
-def _launch(settings: Settings, stack: ExitStack) -> tuple[Broker, Launcher]:
+def _launch(settings: Settings, stack: ExitStack, shared: bool = True) -> tuple[Broker, Launcher]:
     """Start the first worker processes."""
     requirements.check()
     logs.configure(settings)
     broker = connect(settings)
-    return broker, stack.enter_context(Launcher(settings, broker))
+    return broker, stack.enter_context(Launcher(settings, broker, shared))
 
 
 def _open(settings: Settings, broker: Broker, launcher: Launcher, stack: ExitStack) -> "Database":

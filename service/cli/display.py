@@ -36,6 +36,8 @@ def show(job: "Job", as_json: bool) -> None:
         print(f"{job.kind} job {job.id}: {job.state} ({summary.text(how)})")
         parts = dict(job.result if job.ended else job.document["progress"])
         parts.pop("warnings", None)
+        if parts.get("seconds"):
+            parts["seconds"] = round(parts["seconds"], 3)
         # These two tables are the answer itself, rather than detail behind it.
         if "summary" in job.tables:
             parts = {"summary": job.table("summary", _rows)} | parts

@@ -13,7 +13,7 @@ from workers.logs import log
 def announce_compiling() -> None:
     @cache
     def say_once() -> None:
-        log.warning("compiling kernels for this machine, which is needed only once")
+        log.warning("compiling kernels for this machine; they are kept for later runs")
 
     kernel.on_compile(say_once)
 

@@ -6,7 +6,9 @@ import sys
 from workers.startup import loading
 
 
-def main(name: str, launcher: str, place: str, core_table: str, *descriptors: str) -> None:
+def main(
+    name: str, launcher: str, niceness: str, place: str, core_table: str, *descriptors: str
+) -> None:
     with loading():
         from swarm.errors import InputError
         from workers import logs
@@ -19,7 +21,7 @@ def main(name: str, launcher: str, place: str, core_table: str, *descriptors: st
 
         settings = Settings()
         logs.configure(settings)
-        os.nice(5)  # Requests go first when all the cores are busy.
+        os.nice(int(niceness))
         broker = connect(settings, [int(number) for number in descriptors])
         cores = CoreTable(int(core_table), int(place), settings.threads)
         try:
