@@ -119,7 +119,9 @@ class RedisBroker(Broker):
     def __init__(self, url: str) -> None:
         import redis  # Slow to import, and the embedded broker does without.
 
-        super().__init__(broker_url=url, broker_transport_options=_TIMEOUTS | {"max_retries": 0})
+        # Keeping a notification until it is acknowledged would cost two round trips for nothing.
+        options = _TIMEOUTS | {"max_retries": 0, "ack_emulation": False}
+        super().__init__(broker_url=url, broker_transport_options=options)
         self._url = url
         self._redis = redis.Redis.from_url(url, **_TIMEOUTS)
         self._down_until = 0.0
