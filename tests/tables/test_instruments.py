@@ -43,6 +43,7 @@ LAYOUTS = {
         "c2",
     ),
     "more settings than rows": ("Gain;1,5\n" * 25 + "nm;A;\n{X};{Y};\n", "nm", "A"),
+    "settings that end in words": ("Start,400\nStep,2\nLamp,Red\n\n{x},{y}\n", "c1", "c2"),
     "keys with a mark": ("#Time=\t2\n#Site=\tlab\n{x}\t{y}\n", "c1", "c2"),
     "settings for each channel": (
         "Channels\t2\t\nSamples\t8\t8\nDate\t2023/04/17\t2023/04/17\nAxis\tTime\tTime\n"

@@ -98,6 +98,7 @@ def test_clean_file_has_no_warnings():
     [
         ("cp1252", ["Größe", "Temperatur °C"]),
         ("cp1252", ["x", "µm"]),
+        ("cp1252", ["V", "µA"]),
         ("gbk", ["时间", "温度"]),
         ("cp1251", ["время", "масса"]),
         ("shift_jis", ["時間", "データ"]),
@@ -137,6 +138,7 @@ def test_first_accent_far_down_the_file(city, encoding):
             {"x": ["1", "3", "ND", "4", "ND"], "y": ["2", "ND", "ND", "5", "6"]},
         ),
         ('\ufeff"a\nb",c\n1,2\n', {"a b": [1], "c": [2]}),
+        ('x,k\n1,a\n2,"b\nc"', {"x": [1, 2], "k": ["a", "b\nc"]}),
         ("k,x,y\na,1,2\nb,,\n", {"k": ["a", "b"], "x": [1, None], "y": [2, None]}),
         (",2019,2020\nA,5,7\nB,1,2\n", {"c1": ["A", "B"], "2019": [5, 1], "2020": [7, 2]}),
         ("x,y\n1,2\nlost\nrestarted\n3,4\n", {"x": [1, 3], "y": [2, 4]}),
@@ -243,6 +245,7 @@ def test_refusals_name_the_cause(text, message):
         ("Run 7, north\n\n1.5,2\n3,4\n", "line 1: read 'Run 7 north' as names"),
         ("# logged 2024-01-05\n1.5 2\n3 4\n", "line 1: .* as names"),
         ("t,load\n1,4.5 kg\n2,7 kg\n", "'load' is text.*'4.5 kg'"),
+        ("Date,x\n45365,1\n45366,2\n", "'Date' is numbers; if they stand for dates"),
         ("t,cost\n1,$4.5\n2,$7\n", "'cost' is text.*unit"),
     ],
 )

@@ -49,7 +49,19 @@ def _plain(text: pl.Series) -> tuple[Floats, Kinds]:
 
 
 def _other(cells: pl.Series) -> tuple[Floats, Kinds]:
+    values, kinds = np.full(len(cells), np.nan), np.full(len(cells), TEXT, np.uint8)
     text = cells.str.normalize("NFKC")
+    if (figured := text.str.contains(r"^[^A-CF-Za-cf-z:/]*\d[^A-CF-Za-cf-z:/]*$").to_numpy()).any():
+        values[figured], kinds[figured] = _respelled(text.filter(figured))
+    kinds[text.str.to_lowercase().is_in(MISSING)] = ABSENT
+    short = cells.filter(cells.str.len_bytes() < 60)  # The pattern of dates is slow to compile.
+    dated = {DATE: LOOKS_LIKE_A_DATE} if short.str.contains("[0-9].*[0-9]{2}").any() else {}
+    for kind, pattern in (_WORDS | dated).items():
+        kinds[(kinds == TEXT) & cells.str.contains(pattern).to_numpy()] = kind
+    return values, kinds
+
+
+def _respelled(text: pl.Series) -> tuple[Floats, Kinds]:
     for pattern, plain in _SPELLINGS.items():
         text = text.str.replace(pattern, plain)
     values, kinds = _plain(text)
@@ -60,11 +72,6 @@ def _other(cells: pl.Series) -> tuple[Floats, Kinds]:
             values[grouped] = _plain(found.str.replace_all(f"[{group} '’]", ""))[0]
             kinds[grouped] = np.where(found.str.contains("[.,]"), kind, PLAIN)
     kinds[np.isnan(values)] = TEXT
-    kinds[text.str.to_lowercase().is_in(MISSING)] = ABSENT
-    short = cells.filter(cells.str.len_bytes() < 60)  # The pattern of dates is slow to compile.
-    dated = {DATE: LOOKS_LIKE_A_DATE} if short.str.contains("[0-9].*[0-9]{2}").any() else {}
-    for kind, pattern in (_WORDS | dated).items():
-        kinds[(kinds == TEXT) & cells.str.contains(pattern).to_numpy()] = kind
     return values, kinds
 
 

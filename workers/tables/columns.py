@@ -5,7 +5,7 @@ import numpy as np
 from swarm.errors import InputError
 from workers.tables import labels
 from workers.tables.cells import ABSENT, COMMA, COMMENT, MAYBE_COMMA, MAYBE_POINT, PLAIN, POINT
-from workers.tables.dates import date_column
+from workers.tables.dates import date_column, serial_doubt
 from workers.tables.grid import Grid
 from workers.tables.table import Table
 
@@ -29,6 +29,7 @@ def typed_columns(
             table[name] = labels.text_column(texts[i], name, quoted, gaps, notes)
         else:
             table[name] = labels.spelt(values, texts[i]) if i in texts else values
+            notes += serial_doubt(name, values) if i in numeric else []
     return table
 
 

@@ -1,5 +1,6 @@
 """Read dates and times of day from text, in their usual spellings."""
 
+import re
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -81,6 +82,16 @@ def date_column(
         cell = texts[int(unread[0])][:40]
         notes.append(f"{where}: {cell!r} in column {name!r} is no date; read it as missing")
     return dates.values
+
+
+def serial_doubt(name: str, values: NDArray[Any]) -> list[str]:
+    """A warning if numbers are what a spreadsheet shows for dates that have lost their format."""
+    if (
+        re.search(r"(?i)\b(date|day|datum)\b", name)
+        and 25_000 < values.min() <= values.max() < 60_000
+    ):
+        return [f"column {name!r} is numbers; if they stand for dates, format them as dates"]
+    return []
 
 
 def parse_dates(cells: pl.Series, day_first: bool | None = None) -> Dates:

@@ -29,7 +29,9 @@ class Lines:
         ends = [(np.flatnonzero(breaks) + at + 1).astype(small) for at, breaks in pieces]
         starts = np.concatenate([[0], *ends, [len(content)]], dtype=small, casting="unsafe")
         quoted = re.finditer(_SPANNING.replace(b"%b", re.escape(separator).encode()), content)
-        spans = [starts.searchsorted(np.array(m.span(1), small), "right") for m in quoted if m[1]]
+        spans = [
+            starts.searchsorted(small.type([m.start(1) + 1, m.end(1)])) for m in quoted if m[1]
+        ]
         joined = np.array([line for a, b in spans for line in range(a, b)], int)
         self.starts = np.delete(starts, joined) if spans else starts
         """Where in `content` each row begins, and where the last ends."""

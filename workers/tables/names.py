@@ -34,7 +34,11 @@ def counts_up(cells: list[str]) -> bool:
     numbers = [int(cell) for cell in cells if re.fullmatch(r"\d{1,9}", cell)]
     steps = {after - before for before, after in pairwise(numbers)}
     fewest = 2 if all(1900 < number < 2100 for number in numbers) else 3
-    return len(numbers) >= max(fewest, len(cells) - 2) and len(steps) == 1 and min(steps) > 0
+    return (
+        len(numbers) >= max(fewest, sum(map(bool, cells)) - 1)
+        and len(steps) == 1
+        and min(steps) > 0
+    )
 
 
 def find_header(rows: Rows, shape: Shape, floor: int, above: bytes) -> Header:
@@ -47,9 +51,12 @@ def find_header(rows: Rows, shape: Shape, floor: int, above: bytes) -> Header:
         if found and row < found[-1].row - 1 and not is_units(found[-1].names):
             break
         # Numbers may be names, as wavelengths are, but not in the last of several settings.
-        listed = role in "KD" and row and rows.shape(row - 1).keyed and rows.shape(row - 1).figures
-        setting = sum(map(bool, cells)) == 2 and (listed or cells[0].endswith((":", "=")))
-        if role in "KD" and units and place == len(found) and not setting:
+        listed = role in "KD" or (row < start - 1 and not place)
+        listed &= shape.extent == 2 and b"K" in above[: row - floor].rpartition(b"B")[2][-9:]
+        valued = sum(map(bool, cells)) == 2 or rows.shape(row).figures
+        setting = listed or (valued and cells[0].endswith((":", "=")))
+        numbered = role in "KD" or (role == "H" and counts_up(cells))
+        if numbered and units and place == len(found) and not setting:
             return Header(row, cells, True)
         if role in "FKD" or setting or (role == "U" and rows.shape(row).width > 1):
             break
@@ -79,7 +86,7 @@ def _names(rows: Rows, shape: Shape, row: int, touches: bool) -> list[str] | Non
         return None
     # In a sheet, a title is as wide as the table, but only its first cell is filled.
     worded = own.filled > 1 or (shape.extent == 1 and not (own.comment and shape.width > 1))
-    worded &= own.texts.bit_count() >= (own.figures & shape.figures).bit_count() or counts_up(cells)
+    worded &= own.texts.bit_count() >= (own.figures & shape.figures).bit_count()
     if worded and own.width >= shape.extent and not spaced:
         aligned = own.extent > shape.width == own.filled.bit_count()  # By extra tabs
         return [name for name in (_PREFIX.sub("", cells[0]), *cells[1:]) if name or not aligned]
@@ -91,7 +98,7 @@ def _names(rows: Rows, shape: Shape, row: int, touches: bool) -> list[str] | Non
         clean = not any(re.search(r"^[:=@]|[:=]( |$)", name) for name in names)
         if len(names) == shape.extent and clean and (_words(names) or is_units(names)):
             return names
-    if not (worded and touches) or (own.figures and not counts_up(cells)) or own.comment:
+    if not (worded and touches) or own.figures or own.comment:
         return None
     # Row names may have no name above them, and a date and its time may share one.
     labelled = shape.keyed and cells[0] and (text[0] == '"' or not spaced)

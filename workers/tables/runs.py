@@ -21,7 +21,7 @@ from workers.tables.rows import Rows, Shape
 
 DATA = b"FGDKU"
 _RUN = re.compile(rb"F(?:[GDKUBC]*+(?:T[BC]*+){0,3}F++)*+")
-_FIRST_ROW = re.compile(rb"(?<![FGDKH])(?<!HB)[FU][FD]++")
+_FIRST_ROW = re.compile(rb"(?<![FGDK])[FU][FD]++")
 _TOUCHING, _AMONG_ROWS = re.compile(rb"[FGDKH]+"), re.compile(rb"(?<=[FGD])H+[FGD]")
 _INTERRUPTION, _NEXT_ROW = re.compile(rb"FG*+[DKH][GDKH]*+(?=F)"), re.compile(rb"[GKU]|B*D")
 _STATISTIC = re.compile(r"(?i)mean|average|avg|median|min|max|std|sd|count|end|total|sum")
@@ -116,7 +116,8 @@ def _tell_names_from_rows(rows: Rows, shape: Shape, roles: bytearray, span: rang
     """Shape alone does not tell a header from a row of error messages, or from a plate's row."""
     figures, cells, ends = shape.figures.bit_count(), rows.lines.cells, (span.start, span.stop)
     for row in [] if shape.figures & 1 else [m.start() for m in _FIRST_ROW.finditer(roles, *ends)]:
-        if counts_up(cells(row)) and not counts_up(cells(row + 1)):
+        named = b"H" in roles[max(row - 2, 0) : row] and figures < 6  # A few may count by chance.
+        if not named and counts_up(cells(row)) and not counts_up(cells(row + 1)):
             roles[row] = ord("H")
     wordy, headers = figures <= shape.texts.bit_count(), set()
     for block in [match for match in _TOUCHING.finditer(bytes(roles), *ends) if b"H" in match[0]]:

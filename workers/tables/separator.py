@@ -23,8 +23,13 @@ class _Trial(NamedTuple):
 
 def find_separator(sample: bytes, notes: list[str]) -> str:
     """`sample` is some whole lines of the file, in UTF-8."""
-    marks = [mark for mark in _CANDIDATES if mark.encode() in sample + b" " * (b"\t" in sample)]
-    trials = {mark: trial for mark in [*marks, NONE] if (trial := _try(sample, mark))}
+    trials, present = {}, sample + b" " * (b"\t" in sample) + NONE.encode()
+    for mark in _CANDIDATES:
+        if mark.encode() in present and (trial := _try(sample, mark)):
+            trials[mark], run = trial, trial.run
+            most = 2 * run.roles.count(b"F") > sample.count(b"\n") and b"U" not in run.roles
+            if most and mark in "\t;|," and run.names and not (run.doubtful or run.shape.texts):
+                return mark
     # A tab is a kind of space. It is the separator unless it only aligns the values.
     if (tabs := trials.get("\t")) and " " in trials and not tabs.run.rows(b"U").size:
         shape, spaces = tabs.run.shape, trials[" "]

@@ -20,11 +20,11 @@ from workers.tables.separator import find_separator
 from workers.tables.table import match_column
 
 _JOINED = "all joined"
-# What Windows and Excel write. A few words cannot tell these from the rarer code pages.
+# What Windows and Excel write. The wider GBK and cp949 would take µA for one character.
 _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
-_ENCODINGS += ["cp1250", "cp1251", "cp1252", "gb18030", "big5", "cp932", "cp949"]
+_ENCODINGS += ["cp1250", "cp1251", "cp1252", "gb2312", "big5", "cp932", "euc-kr"]
 # A short passage keeps the figures, which have no language, from drowning the few words.
-_detect = partial(bytesense.from_bytes, cp_isolation=_ENCODINGS, sample_size=256, use_hints=False)
+_detect = partial(bytesense.from_bytes, cp_isolation=_ENCODINGS, sample_size=160, use_hints=False)
 _NOT_A_TABLE = re.compile(rb'(?i)\s*(\{\s*"|\[\s*[\[{]|<[?!]|<html|<table|%PDF)')
 _FORMATS = "upload CSV or other delimited text, a workbook, or a Parquet, NumPy or MATLAB file"
 
