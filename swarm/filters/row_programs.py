@@ -60,9 +60,7 @@ class RowProgram:
         """A routine's outputs, from one row's inputs and its own."""
         routine = self.routine(name, *lanes.shape)
         routine.constants[-self._slots :] = self.shared(row[:, None].copy())[:, 0]
-        execute(
-            routine.code, routine.constants, routine.scratch, routine.tile, lanes, routine.outputs
-        )
+        execute(*routine[1:5], lanes, routine.outputs, 0, lanes.shape[1])
         return routine.outputs
 
 

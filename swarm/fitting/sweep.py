@@ -5,6 +5,7 @@ Where they are cut owes nothing to the number of threads. An item that spans blo
 each, and those are added in order, so any number of threads gives the same digits.
 """
 
+from contextlib import nullcontext
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +13,8 @@ import numpy as np
 from swarm import threads
 from swarm.arrays import Floats, Ints
 from swarm.fitting.row_program import CHUNK, RowProgram
-from swarm.formula.routine import Routine, evaluate
+from swarm.formula.machine import execute
+from swarm.formula.routine import Routine, evaluate, machine_address
 from swarm.numerics.kernel import inline, kernel
 from swarm.numerics.qr import absorb
 from swarm.numerics.vectors import copy, fill, total
@@ -89,9 +91,15 @@ def _cuts(program: RowProgram, starts: Ints, first: int, last: int) -> Ints:
 
 def _run(program: RowProgram, cells: Cells, cuts: Ints, results: _Results) -> None:
     def task(start: int, stop: int) -> None:
-        _sweep(program.routine(), program.state_rows, cells, cuts, start, stop, results)
+        routine = program.routine()
+        if machine is not execute:
+            routine = routine._replace(machine=machine_address(machine))
+        _sweep(routine, program.state_rows, cells, cuts, start, stop, results)
 
-    threads.split(task, len(cuts) - 1, int(cuts[-1] - cuts[0]) * program.work)
+    count = int(cuts[-1] - cuts[0])
+    heavy = count * program.work > threads.WORTHWHILE
+    with program.program.fusion.machine(count) if heavy else nullcontext(execute) as machine:
+        threads.split(task, len(cuts) - 1, count * program.work)
 
 
 @kernel

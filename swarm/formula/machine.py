@@ -11,8 +11,12 @@ import numpy as np
 
 from swarm.arrays import Floats, Ints
 from swarm.numerics.functions import LARGEST_ANGLE, exp, log, tanh, turned_sin
-from swarm.numerics.kernel import call_cython, inline, kernel, padded_kernel, reduction
+from swarm.numerics.kernel import call_cython, inline, kernel, padded_kernel
 from swarm.numerics.vectors import add_scaled, copy, dot, fill
+
+PARTIAL_SUMS = 256
+"""A long sum is made of this many, each of every so many'th term. They vectorise, and their order
+is fixed, so that a fused formula can reach the very same digits."""
 
 
 class Op(IntEnum):
@@ -93,16 +97,16 @@ class Op(IntEnum):
 
 @kernel
 def execute(
-    code: Ints, constants: Floats, scratch: Floats, tile: int, inputs: Floats, outputs: Floats
-) -> None:
-    """Run `code` on each column of `inputs`, `tile` columns at a time, into `outputs`.
+    code: Ints, constants: Floats, scratch: Floats, tile: int, inputs: Floats, outputs: Floats,
+    start: int, stop: int,
+) -> None:  # fmt: skip
+    """Run `code` on the columns `start` to `stop` of `inputs`, `tile` at a time, into `outputs`.
 
     An instruction is (op, out, a, b, c, size, length): registers or immediates, the number of
     rows written, and the number of rows in `a`. Its scales and shifts are four of `constants`.
     """
-    count = inputs.shape[1]
-    for first in range(0, count, tile):
-        lanes = min(tile, count - first)
+    for first in range(start, stop, tile):
+        lanes = min(tile, stop - first)
         width = 1 if tile == 1 else (lanes + 7) & ~7
         for step in range(len(code)):
             op, target, a, b, c, size, length = code[step]
@@ -136,7 +140,10 @@ def execute(
             elif op == Op.MATRIX:
                 _multiply(constants[b:], scratch[a * width :], length, out, width)
             elif op == Op.SUM:
-                _sum(scratch[a * width :][: length * width], constants[4 * step :], out)
+                partial = scratch[c:][:PARTIAL_SUMS] if c else out
+                _sum(scratch[a * width :][: length * width], constants[4 * step :], partial)
+                if c:
+                    out[0] = add_halves(partial)
             else:
                 _reduce(op, scratch[a * width :][: length * width], out, width)
 
@@ -178,7 +185,7 @@ def _elementwise(op: int, a: Floats, b: Floats, c: Floats, affine: Floats, out: 
             out[i] = turned_sin(x(i), int(op == Op.COS))
         for i in range(count if huge else 0):
             if abs(x(i)) > LARGEST_ANGLE:
-                out[i] = _libm(op, x(i), 0.0)
+                out[i] = libm(op, x(i), 0.0)
     elif op == Op.EXP:
         for i in range(count):
             out[i] = exp(x(i))
@@ -199,10 +206,10 @@ def _elementwise(op: int, a: Floats, b: Floats, c: Floats, affine: Floats, out: 
             out[i] = np.floor(x(i))
     elif op == Op.MINIMUM:
         for i in range(count):
-            out[i] = _least(x(i), y(i))
+            out[i] = least(x(i), y(i))
     elif op == Op.MAXIMUM:
         for i in range(count):
-            out[i] = -_least(-x(i), -y(i))
+            out[i] = -least(-x(i), -y(i))
     elif op == Op.WHERE:
         for i in range(count):
             chosen, other = x(i), y(i)
@@ -213,16 +220,16 @@ def _elementwise(op: int, a: Floats, b: Floats, c: Floats, affine: Floats, out: 
             out[i] = (less & (x(i) < y(i))) | (equal & (x(i) == y(i)))
     else:
         for i in range(count):
-            out[i] = _libm(op, x(i), y(i))
+            out[i] = libm(op, x(i), y(i))
 
 
 @inline
-def _least(x: float, y: float) -> float:
+def least(x: float, y: float) -> float:
     return x if (x < y) | (x != x) else y
 
 
 @kernel
-def _libm(op: int, x: float, y: float) -> float:
+def libm(op: int, x: float, y: float) -> float:
     match op:
         case Op.POWER:
             return math.pow(x, y)
@@ -332,7 +339,7 @@ def _move(gather: bool, rows: Floats, places: Floats, out: Floats, width: int) -
 
 
 @inline
-def _place(index: float, length: int) -> int:
+def place_of(index: float, length: int) -> int:
     """The place that `index` names, counting from the end if it is negative; else -1."""
     index += length if index < 0 else 0
     return int(index) if (index >= 0) & (index < length) & (index == np.floor(index)) else -1
@@ -341,7 +348,7 @@ def _place(index: float, length: int) -> int:
 @inline
 def _pick(rows: Floats, length: int, indices: Floats, out: Floats, width: int) -> None:
     for cell in range(out.size):
-        place = _place(indices[cell], length)
+        place = place_of(indices[cell], length)
         out[cell] = rows[place * width + cell % width] if place >= 0 else math.nan
 
 
@@ -349,7 +356,7 @@ def _pick(rows: Floats, length: int, indices: Floats, out: Floats, width: int) -
 def _put(rows: Floats, indices: Floats, out: Floats, width: int) -> None:
     fill(0.0, out)
     for cell in range(rows.size):
-        place = _place(indices[cell], out.size // width)
+        place = place_of(indices[cell], out.size // width)
         if place >= 0:
             out[place * width + cell % width] += rows[cell]
 
@@ -357,14 +364,24 @@ def _put(rows: Floats, indices: Floats, out: Floats, width: int) -> None:
 @inline
 def _look_up(table: Floats, indices: Floats, out: Floats) -> None:
     for cell in range(out.size):
-        place = _place(indices[cell], table.size)
+        place = place_of(indices[cell], table.size)
         out[cell] = table[place] if place >= 0 else math.nan
 
 
 @inline
 def _bisect(table: Floats, numbers: Floats, out: Floats) -> None:
     for cell in range(out.size):
-        out[cell] = np.searchsorted(table, numbers[cell], side="right")
+        out[cell] = bisect(table, numbers[cell])
+
+
+@inline
+def bisect(table: Floats, number: float) -> float:
+    """As NumPy's `searchsorted` from the right, which a GPU lacks."""
+    low, high = 0, table.size
+    while low < high:
+        middle = (low + high) // 2
+        low, high = (low, middle) if number < table[middle] else (middle + 1, high)
+    return float(low)
 
 
 @inline
@@ -379,16 +396,8 @@ def _multiply(matrix: Floats, rows: Floats, length: int, out: Floats, width: int
             add_scaled(weights[k], rows[k * width :], row)
 
 
-@reduction
-def _total(values: Floats, scale: float, shift: float) -> float:
-    result = 0.0
-    for i in range(values.size):
-        result += _affine(values[i], scale, shift)
-    return result
-
-
 @inline
-def _affine(value: float, scale: float, shift: float) -> float:
+def multiply_add(scale: float, value: float, shift: float) -> float:
     return scale * value + shift
 
 
@@ -396,13 +405,28 @@ def _affine(value: float, scale: float, shift: float) -> float:
 def _sum(rows: Floats, affine: Floats, out: Floats) -> None:
     scale, shift, width = affine[0], affine[1], out.size
     if width == 1:
-        out[0] = _total(rows, scale, shift)
+        total = 0.0
+        for i in range(rows.size):
+            total += multiply_add(scale, rows[i], shift)
+        out[0] = total
         return
     fill(0.0, out)
     for start in range(0, rows.size, width):
-        row = rows[start:]
-        for i in range(width):
-            out[i] += _affine(row[i], scale, shift)
+        row = rows[start : start + width]
+        for i in range(row.size):
+            out[i] += multiply_add(scale, row[i], shift)
+
+
+@inline
+def add_halves(partial: Floats) -> float:
+    """The total of the `PARTIAL_SUMS`, which it overwrites."""
+    half = PARTIAL_SUMS // 2
+    while half:
+        upper = partial[half:]
+        for i in range(half):
+            partial[i] += upper[i]
+        half //= 2
+    return float(partial[0])
 
 
 @inline
@@ -417,4 +441,4 @@ def _reduce(op: int, rows: Floats, out: Floats, width: int) -> None:
         else:
             sign = 1.0 if op == Op.LEAST else -1.0
             for i in range(width):
-                out[i] = sign * _least(sign * out[i], sign * row[i])
+                out[i] = sign * least(sign * out[i], sign * row[i])

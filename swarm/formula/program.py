@@ -1,19 +1,24 @@
 """A graph's steps, given registers and ready to run."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cached_property, partial
 
 import numpy as np
 
-from swarm.arrays import Floats
+from swarm import threads
+from swarm.arrays import Floats, aligned
 from swarm.errors import InputError
+from swarm.formula.fusion import Fusion
 from swarm.formula.graph import Graph, Step, Value, Varying
-from swarm.formula.machine import Op, execute
+from swarm.formula.machine import PARTIAL_SUMS, Op, execute
+from swarm.formula.printer import SHORT_SUM, Listing
 from swarm.numerics.kernel import special_address
 
 _CACHE_CELLS = 5000  # numbers that fit a level-1 cache
 _LONG_VECTOR = 256  # beyond this, loops run along one point's vectors and not across points
 _MOST_CELLS = 100_000_000
+_NANOSECONDS = 0.2  # about what an operation takes
 # Which field of an instruction points into the constants.
 _POINTERS: dict[int, int] = dict.fromkeys((Op.FILL, Op.CONSTANT), 2) | dict.fromkeys(
     (Op.MATRIX, Op.GATHER, Op.SCATTER, Op.LOOKUP, Op.BISECT), 3
@@ -43,9 +48,16 @@ class Program:
         """About how many operations one point takes."""
         long = self.code[:, 5].max() > _LONG_VECTOR
         self.tile = 1 if long else int(np.clip(_CACHE_CELLS // assembly.height, 16, 256)) & ~7
-        self.scratch = _aligned(assembly.height * self.tile)
+        self.height = assembly.height + PARTIAL_SUMS * long
+        if long:
+            self.code[(ops == Op.SUM) & (lengths > SHORT_SUM), 4] = assembly.height
+        self.listing = Listing(assembly.steps, graph.constants, assembly.starts)
+        self.nanoseconds = _NANOSECONDS * self.work
+        """About how long one point takes."""
+        self.scratch = aligned(self.height * self.tile)
         self._outputs = np.empty((self.rows, 0))
         self._first: Floats = self._outputs[0]
+        self._heavy = False
 
     def __call__(self, points: Floats) -> Floats:
         """From contiguous `(inputs, n)` to `(rows, n)`, in a buffer that the next call reuses."""
@@ -54,17 +66,38 @@ class Program:
 
     def scalar(self, points: Floats) -> Floats:
         """The first row of the outputs."""
-        if points.shape[1] != len(self._first):
-            self._outputs = np.empty((self.rows, points.shape[1]))
+        if (count := points.shape[1]) != len(self._first):
+            self._outputs = np.empty((self.rows, count))
             self._first = self._outputs[0]
-        execute(self.code, self.constants, self.scratch, self.tile, points, self._outputs)
+            self._heavy = count * self.nanoseconds > threads.WORTHWHILE
+        outputs = self._outputs
+        if self._heavy:
+            self._in_threads(np.require(points, requirements="CW"))
+        else:
+            execute(self.code, self.constants, self.scratch, self.tile, points, outputs, 0, count)
         return self._first
 
+    @cached_property
+    def fusion(self) -> Fusion:
+        return Fusion(self.listing, self.tile == 1)
 
-def _aligned(size: int) -> Floats:
-    """Zeros that start on a cache line, so that no vector load straddles two."""
-    padded = np.zeros(size + 8)
-    return padded[-padded.ctypes.data // 8 % 8 :][:size]
+    @cached_property
+    def _own_scratch(self) -> Callable[[], Floats]:
+        return threads.per_thread(partial(aligned, self.scratch.size))
+
+    def _in_threads(self, points: Floats) -> None:
+        own_scratch, outputs, count = self._own_scratch, self._outputs, points.shape[1]
+
+        def part(start: int, stop: int) -> None:
+            machine(
+                self.code, self.constants, own_scratch(), self.tile, points, outputs, start, stop
+            )
+
+        with self.fusion.machine(count) as machine:
+            # Memory limits the machine's threads. A fused loop leaves its scratch space alone.
+            most = _MOST_CELLS // self.scratch.size if machine is execute else count
+            nanoseconds = min(count * self.nanoseconds, most * threads.WORTHWHILE)
+            threads.split(part, count, nanoseconds, self.tile)
 
 
 class _Assembly:
@@ -74,7 +107,9 @@ class _Assembly:
         self.code: list[list[int]] = []
         self.affine: list[float] = []
         self.height = 0
-        self.constants = constants
+        self.steps, self.constants = steps, constants
+        self.starts: dict[int, int] = {}
+        """Where each of the graph's constants begins among the program's."""
         self.registers: dict[int, int] = {}
 
         last_use: dict[int, int] = {}
@@ -97,7 +132,7 @@ class _Assembly:
     def arrays(self) -> tuple[np.ndarray, Floats]:
         """The code, and the constants that it points into."""
         pieces, end = [np.array(self.affine)], len(self.affine)
-        starts: dict[int, int] = {}
+        starts = self.starts
         for instruction in self.code:
             if field := _POINTERS.get(instruction[0]):
                 values = self.constants[place := instruction[field]]

@@ -23,14 +23,17 @@ class Routine(NamedTuple):
 
 
 @cache
-def machine_address() -> int:
-    """Where `execute` is. Numba would compile it anew into each kernel that called it by name."""
+def machine_address(machine: object = execute) -> int:
+    """Where the machine is. Numba would compile it anew into each kernel that called it by name."""
     vector, matrix = np.zeros(2), np.zeros((2, 2))
-    return address_of(execute, matrix.astype(np.int64), vector, vector, 0, matrix, matrix)
+    return address_of(machine, matrix.astype(np.int64), vector, vector, 0, matrix, matrix, 0, 0)
 
 
-evaluate = call_first_field
-"""In a kernel, `evaluate(routine)` computes the routine's outputs from its inputs."""
+@inline
+def evaluate(routine: Routine) -> None:
+    """Compute the routine's outputs from its inputs."""
+    machine, code, constants, scratch, tile, inputs, outputs = routine
+    call_first_field((machine, code, constants, scratch, tile, inputs, outputs, 0, inputs.shape[1]))
 
 
 @inline

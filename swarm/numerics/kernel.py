@@ -10,7 +10,7 @@ import re
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from functools import cache
 from pathlib import Path
 from time import perf_counter
@@ -70,6 +70,11 @@ def reduction(function: Function) -> Function:
     return cast(Function, numba.njit(function, no_cpython_wrapper=True, **flags))
 
 
+def printed_kernel(function: Any) -> Any:
+    """A kernel that has no file, and so no cache. It rounds after every operation of its own."""
+    return _tuned(numba.njit(function, **_FLAGS | {"fastmath": False, "_nrt": True}), _WHOLE)
+
+
 def address_of(kernel: Any, *arguments: object) -> int:
     """Where a kernel is, as compiled for arguments like these."""
     signature = tuple(map(numba.typeof, arguments))
@@ -121,6 +126,18 @@ def clock() -> float:
     return perf_counter() - _compile_seconds
 
 
+@contextmanager
+def compiling() -> Iterator[None]:
+    """Keep other threads from compiling, and stop the `clock`."""
+    global _compile_seconds
+    with global_compiler_lock:
+        paused = clock()
+        try:
+            yield
+        finally:
+            _compile_seconds = perf_counter() - paused
+
+
 def on_compile(listener: Callable[[], object]) -> None:
     """Call `listener` whenever a kernel is not in the cache and has to be compiled."""
     _listeners.append(listener)
@@ -137,32 +154,31 @@ def _cached(function: Function, style: tuple[int, bool] = _SHORT, **flags: bool)
         numba.config.CACHE_DIR = usual
     # Two processes that compile one kernel at once can corrupt its cache entry.
     lock = FileLock(_cache_folder() / digest / f"{function.__name__}.lock")
-    load_or_compile, compile_anew = dispatcher.compile, dispatcher._compiler.compile
-
-    def locked(signature: object) -> object:
-        global _compile_seconds
-        with global_compiler_lock:
-            paused = clock()
-            try:
-                with lock:
-                    return load_or_compile(signature)
-            finally:
-                _compile_seconds = perf_counter() - paused
-
-    def tuned(*types: object) -> object:
-        for listener in _listeners:
-            listener()
-        with _quickly(), _vectorising(*style):
-            return compile_anew(*types)
 
     def load(signature: object, context: object) -> object:
         # Numba's own would first import its whole compiler, and SciPy's linear algebra.
         rtsys.initialize(context)
         return dispatcher._cache._load_overload(signature, context)
 
-    dispatcher.compile, dispatcher._compiler.compile = locked, tuned
     dispatcher._cache.load_overload = load
-    return cast(Function, dispatcher)
+    return cast(Function, _tuned(dispatcher, style, lock))
+
+
+def _tuned(dispatcher: Any, style: tuple[int, bool], lock: FileLock | None = None) -> Any:
+    load_or_compile, compile_anew = dispatcher.compile, dispatcher._compiler.compile
+
+    def locked(signature: object) -> object:
+        with compiling(), lock or nullcontext():
+            return load_or_compile(signature)
+
+    def tuned(*types: object) -> object:
+        for listener in _listeners if lock else ():
+            listener()
+        with _quickly(), _vectorising(*style):
+            return compile_anew(*types)
+
+    dispatcher.compile, dispatcher._compiler.compile = locked, tuned
+    return dispatcher
 
 
 class _Library(JITCodeLibrary):  # type: ignore[misc]
@@ -228,6 +244,7 @@ def _apply_style() -> None:
     masks &= numba.config.CPU_NAME is None and llvm.get_host_cpu_features().get("avx512f", False)
     ending = "predicate-else-scalar-epilogue" if masks else "scalar-epilogue"
     llvm.set_option("swarm", f"-force-vector-interleave={interleave}")
+    llvm.set_option("swarm", "-vectorize-memory-check-threshold=2000")  # a fused loop has many rows
     llvm.set_option("swarm", f"-prefer-predicate-over-epilogue={ending}")
 
 

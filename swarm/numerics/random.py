@@ -34,6 +34,10 @@ class Random(Stateful):
         """A new, independent stream."""
         return Random(_next_seed(self.stream))
 
+    def ahead(self, count: int) -> Stream:
+        """A copy of the stream, as it will be after `count` draws."""
+        return self.stream + np.uint64(count * int(_STEP) % 2**64)
+
     def uniform(self, *shape: int) -> Floats:
         out = np.empty(shape)
         fill_uniform(self.stream, out.reshape(-1))
@@ -52,7 +56,7 @@ class Random(Stateful):
 def take(stream: Stream, count: int) -> Block:
     """Reserve the next `count` draws."""
     block: Block = stream[0]
-    stream[0] = block + np.uint64(count) * _STEP
+    stream[0] = skip(block, count)
     return block
 
 
@@ -92,17 +96,27 @@ def new_bulk(count: int) -> Bulk:
 
 
 @inline
-def refill(stream: Stream, bulk: Bulk) -> None:
-    """Draw 32-bit numbers for `scaled` to read. In a loop of their own, and with no 64-bit product,
-    which AVX2 lacks, they cost a third of what `uniform_pair` does."""
+def skip(block: Block, count: int) -> Block:
+    """The draws that follow the first `count` of a block."""
+    return block + np.uint64(count) * _STEP
+
+
+@inline
+def bulk_draw(block: Block, index: int) -> np.int32:
+    """A 32-bit number for `scaled` to read. It takes no 64-bit product, which AVX2 lacks."""
     # Numba widens every result to 64 bits. LLVM undoes that only if all the inputs are narrow.
     word = np.uint32
-    counter, key = stream.view(word)
-    take(stream, bulk.size)
+    counter = word(word(block) + word(word(index + 1) * word(_STEP)))
+    key = word(block >> np.uint64(32))
+    z = word(word(counter ^ word(counter >> word(16))) * word(0x21F0AAAD) + key)
+    return np.int32(word(word(z ^ word(z >> word(15))) * word(0x735A2D97)))
+
+
+@inline
+def refill(block: Block, bulk: Bulk) -> None:
+    """In a loop of their own, draws cost a third of what `uniform_pair` does."""
     for i in range(bulk.size):
-        counter = word(counter + word(_STEP))
-        z = word(word(counter ^ word(counter >> word(16))) * word(0x21F0AAAD) + key)
-        bulk[i] = word(word(z ^ word(z >> word(15))) * word(0x735A2D97))
+        bulk[i] = bulk_draw(block, i)
 
 
 @inline

@@ -14,7 +14,7 @@ from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic, models, overload, register_model
 
-from swarm.arrays import Floats
+from swarm.arrays import Floats, aligned
 
 LANES = 16
 """Twice the widest registers, so that one half is worked on while the other waits for memory."""
@@ -31,9 +31,7 @@ register_model(_LanesType)(lambda manager, kind: models.PrimitiveModel(manager, 
 
 def rows(*shape: int) -> Floats:
     """Zeros of `shape` by `LANES`, starting on a cache line."""
-    size = LANES * int(np.prod(shape))
-    padded = np.zeros(size + LANES)
-    return padded[-padded.ctypes.data // 8 % LANES :][:size].reshape(*shape, LANES)
+    return aligned(LANES * int(np.prod(shape))).reshape(*shape, LANES)
 
 
 def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:

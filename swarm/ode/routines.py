@@ -17,9 +17,10 @@ from swarm.numerics.simd import LANES, chained, load, rows, spread, store
 
 def routine(program: Program, inputs: Floats) -> Routine:
     """`program` with buffers of its own, reading `inputs`, which other routines may share."""
-    scratch = rows(len(program.scratch) // program.tile).reshape(-1)
-    constants, outputs = np.array(program.constants), rows(program.rows)
-    return Routine(machine_address(), program.code, constants, scratch, LANES, inputs, outputs)
+    scratch = rows(program.height).reshape(-1)
+    constants, outputs, code = np.array(program.constants), rows(program.rows), program.code.copy()
+    code[code[:, 0] == Op.SUM, 4] = 0  # partial sums are for one lane alone
+    return Routine(machine_address(), code, constants, scratch, LANES, inputs, outputs)
 
 
 @inline

@@ -8,7 +8,6 @@ from swarm.arrays import Floats
 from swarm.errors import InputError
 from swarm.numerics.functions import clip
 from swarm.numerics.kernel import kernel
-from swarm.numerics.vectors import copy
 from swarm.state import Stateful
 
 # Costs are finite and fall in three bands, so that any feasible point beats any infeasible one,
@@ -34,10 +33,10 @@ class Incumbent(Stateful):
         """Fill in `costs` for a batch, and say whether it holds a new best point."""
         before = self.evaluations
         self.evaluations = before + len(results)
-        return _enter(
-            values, results, violations, costs, self.sign, before, self._totals, self.best,
-            self._history,
-        )  # fmt: skip
+        winner = _enter(results, violations, costs, self.sign, before, self._totals, self._history)
+        if winner >= 0:
+            self.best[:] = values[:, winner]
+        return winner >= 0
 
     @property
     def value(self) -> float:
@@ -69,16 +68,15 @@ class Incumbent(Stateful):
 
 @kernel
 def _enter(
-    values: Floats,
     results: Floats,
     violations: Floats,
     costs: Floats,
     sign: float,
     before: int,
     totals: Floats,
-    best: Floats,
     history: Floats,
-) -> bool:
+) -> int:
+    """Answers the place of a new best point, or -1."""
     unusual, better, least = False, False, totals[_COST]
     for i in range(results.size):
         costs[i] = sign * results[i]
@@ -99,12 +97,11 @@ def _enter(
         if costs[i] < least:
             winner, least = i, costs[i]
     if winner < 0:
-        return False
+        return -1
     totals[_COST], totals[_VALUE], totals[_VIOLATION] = least, results[winner], violations[winner]
-    copy(values[:, winner], best)
     rows = int(totals[_ROWS])
     if rows < 2 or (history[rows - 1, 0] >= 1.01 * history[rows - 2, 0] and rows < len(history)):
         rows += 1
     history[rows - 1, 0], history[rows - 1, 1] = before + winner + 1, results[winner]
     totals[_ROWS] = rows
-    return True
+    return winner

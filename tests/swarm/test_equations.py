@@ -37,7 +37,7 @@ def _fill(stream, reaches, back, on, out):
 
 @kernel
 def _refill(stream, bulk):
-    refill(stream, bulk)
+    refill(take(stream, bulk.size), bulk)
 
 
 class Draws:
@@ -97,13 +97,11 @@ def test_random():
 
 def test_pso():
     swarm, x, f, best, draws, asked = moved("pso")
-    assert (cost(swarm.memories) <= f).all()
+    own = np.where(swarm.improved, x, swarm.personal_bests)
+    assert np.allclose(cost(own), swarm.personal_costs)
+    assert (swarm.personal_costs <= f).all()
     u1, u2 = draws.bulk(D, 2, N).swapaxes(0, 1)
-    v = (
-        (0.9 - 0.5 * S) * swarm.velocities
-        + 2 * u1 * (swarm.memories - x)
-        + 2 * u2 * (best[:, :1] - x)
-    )
+    v = (0.9 - 0.5 * S) * swarm.velocities + 2 * u1 * (own - x) + 2 * u2 * (best[:, :1] - x)
     check(asked, x + np.clip(v, -0.2 * (HIGH - LOW), 0.2 * (HIGH - LOW)))
 
 

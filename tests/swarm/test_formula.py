@@ -10,9 +10,12 @@ from hypothesis import strategies as st
 from scipy import special, stats
 
 from swarm.errors import InputError
+from swarm.formula import fusion
 from swarm.formula.compiler import Compiler
 from swarm.formula.functions import FUNCTIONS
 from swarm.formula.parser import parse
+from swarm.formula.printer import Printer, define, indented
+from swarm.numerics.rebinding import IN_PYTHON, Rebinding
 
 NUMPY = {name: getattr(np, name, None) for name in FUNCTIONS}
 NUMPY |= {"erf": special.erf, "lgamma": special.gammaln, "len": len, "pi": np.pi, "e": np.e}
@@ -218,3 +221,48 @@ TOKENS += ["1j", "'a'", "==", "roll(", "interp(", "sum(", "[v,v]"]
 def test_any_text_gives_numbers_or_an_input_error(text):
     with suppress(InputError):
         assert len(evaluate(text)) > 0
+
+
+def program_and_points(text, size, count):
+    random = np.random.default_rng(size + count)
+    compiler = Compiler({"a": (), "v": (size,)}, {"c": random.uniform(-2, 2, size)})
+    return compiler.program(compiler.value(text)), random.uniform(-2, 2, (1 + size, count))
+
+
+def fused_outputs(program, points, machine):
+    outputs = np.empty((program.rows, points.shape[1]))
+    given = program.code, program.constants, program.scratch, program.tile, points, outputs
+    machine(*given, 0, points.shape[1])
+    return outputs
+
+
+@settings(max_examples=300)
+@given(FORMULAS, st.sampled_from([2, 5]))
+def test_a_printed_formula_gives_the_machines_values(text, size):
+    """Run by Python, which rounds differently, since compiling so many would take minutes."""
+    program, points = program_and_points(text, size, 1)
+    printer = Printer(program.listing)
+    names = ", ".join(printer.outputs())
+    lines = [*printer.setup.lines, *printer.body.lines, f"return [{names}]"]
+    formula = Rebinding(IN_PYTHON)(define(indented("def formula(constants, inputs, lane)", *lines)))
+    right = program(points).copy()
+    assume(np.all(abs(right) < 1e9) and np.allclose(right, program(points * (1 + 1e-13)), 1e-9))
+    with np.errstate(all="ignore"):
+        np.testing.assert_allclose(formula(program.constants, points, 0), right[:, 0], 1e-8, 1e-10)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("text", "size"),
+    [
+        ("sum((3*exp(-0.5*((c - a)/v[0])^2) + 0.1*c*a - tanh(c + 1) - log(abs(v)))^2)", 1000),
+        ("sum((v[1:] - mean(v)*c[:-1])^2) + sum(cos(7*v[::-1]) * sin(1e6*a*c))", 777),
+        ("cumsum(v*v + a)/sum(where(v > a, sqrt(c*v), -v)) + max(v) + [c, 2*c, -c] @ v", 3),
+        ("v[floor(a*2)] + interp(a, [-1, 0, 1], [3, 5, 4]) + sin(exp(exp(2*a)))*c[floor(a)]", 3),
+    ],
+)
+def test_a_fused_loop_gives_the_machines_very_digits(text, size):
+    program, points = program_and_points(text, size, 45)
+    machine = fusion.fused(program.listing, program.tile == 1)
+    for batch in (points, points / 4):  # with huge angles, and without
+        np.testing.assert_array_equal(fused_outputs(program, batch, machine), program(batch))

@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import swarm
 from swarm import threads
 from workers.queue import core_table
 
@@ -61,3 +62,29 @@ def test_a_job_takes_the_idle_cores_and_gives_them_back(monkeypatch):
     assert (capped.grant(100), first.grant(100)) == (3, 13)
     capped.release()
     assert first.grant(100) == 16
+
+
+def in_threads(work):
+    """The results of `work` with one thread and with several."""
+    results = []
+    for count in (1, 2, 5):
+        with threads.limit(count):
+            results.append(work())
+    return results
+
+
+@pytest.mark.parametrize("algorithm", ["pso", "gwo"])
+@pytest.mark.parametrize(("variables", "population"), [(40, 203), (301, 37)])
+def test_a_swarm_is_the_same_in_any_number_of_threads(
+    algorithm, variables, population, monkeypatch
+):
+    def search():
+        found = swarm.minimize(
+            "sum((x - 1)^2 - cos(5*x))", [(-4, 5)] * variables, algorithm, 9 * population, 3,
+            params={"population": population},
+        )  # fmt: skip
+        return found.value, *found.x
+
+    small = search()
+    monkeypatch.setattr(threads, "WORTHWHILE", 1)
+    assert in_threads(search) == [small] * 3

@@ -123,7 +123,7 @@ def _propose(
         choices[_F, i] = clip(memory[_F, slot] + 0.1 * sin(angle) / cos(angle), 1e-9, largest)
         choices[_CR, i] = clip(memory[_CR, slot] + 0.1 * normal_pair(draws2, i)[0], 0.0, 1.0)
     for i in range(size):
-        refill(stream, draws)
+        refill(take(stream, draws.size), draws)
         r1 = _ranked(size - 1, 1 - scaled(draws[d], 0.0, 1.0))
         r1 += r1 >= i
         r2 = int(scaled(draws[d + 1], 0.0, size + archived - 2.0))

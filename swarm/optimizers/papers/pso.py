@@ -5,13 +5,14 @@ from pydantic import Field
 
 from swarm.arrays import Floats
 from swarm.numerics.functions import clip
-from swarm.numerics.kernel import kernel
-from swarm.numerics.random import Bulk, Stream, new_bulk, refill, scaled
-from swarm.numerics.vectors import argmin, copy
+from swarm.numerics.kernel import inline, kernel
+from swarm.numerics.random import Bulk, Stream, refill, scaled, take
 from swarm.optimizers.base import Swarm
+from swarm.optimizers.parallel_swarm import ParallelSwarm
+from swarm.optimizers.selection import keep_best
 
 
-class ParticleSwarm(Swarm):
+class ParticleSwarm(ParallelSwarm):
     source = "Kennedy and Eberhart 1995; Shi and Eberhart 1998"
     advice = "A fair, fast baseline that does not care where the optimum is. Slow to refine."
 
@@ -28,63 +29,72 @@ class ParticleSwarm(Swarm):
         """The longest step, as a share of each variable's range."""
 
     params: Params
+    draws_each = 2
+    coordinates = ("positions", "velocities", "personal_bests")
 
     def prepare(self) -> None:
-        self.velocities = np.zeros_like(self.positions)
-        self.memories = self.positions.copy()
-        self.memory_costs = np.full(self.params.population, np.inf)
-        self.leader, self.draws = 0, new_bulk(2 * self.params.population)
-        p = self.params
+        super().prepare()
+        self.velocities = np.zeros(self.positions.shape)
+        self.personal_bests = np.zeros(self.positions.shape)
+        self.personal_costs = np.full(self.params.population, np.inf)
+        self.improved = np.zeros(self.params.population)
+        """1 where a position is its particle's best. The next move keeps it, in passing."""
         self.controls = np.array(
-            [p.inertia_start, p.inertia_end, p.cognitive, p.social, p.max_speed]
+            [0.0, self.params.cognitive, self.params.social, self.params.max_speed]
         )
 
-    def move(self, progress: float) -> None:
-        _fly(
-            self.positions, self.velocities, self.memories, self.leader, self.task.box,
-            self.random.stream, self.draws, self.controls, progress,
+    def adapt(self, progress: float) -> None:
+        start, end = self.params.inertia_start, self.params.inertia_end
+        self.controls[0] = start + (end - start) * progress
+
+    def move_variables(self, first: int, last: int, stream: Stream, draws: Bulk) -> None:
+        _move(
+            self.positions, self.velocities, self.personal_bests, self.improved, self.leaders,
+            self.task.box, self.controls, stream, draws, first, last,
         )  # fmt: skip
 
-    def tell(self, costs: Floats) -> None:
-        self.leader = _remember(self.positions, costs, self.memories, self.memory_costs)
+    def judge(self, points: Floats, costs: Floats, leaders: Floats) -> None:
+        _judge(points, costs, leaders, self.leader_costs, self.personal_costs, self.improved)
 
 
-@kernel
-def _fly(
-    positions: Floats,
-    velocities: Floats,
-    memories: Floats,
-    leader: int,
-    box: Floats,
-    stream: Stream,
-    draws: Bulk,
-    controls: Floats,
-    progress: float,
-) -> None:
+@inline
+def fly(
+    x: float, v: float, own: float, best: float, bounds: tuple[float, float],
+    controls: tuple[float, float, float, float], u1: np.int32, u2: np.int32,
+) -> tuple[float, float]:  # fmt: skip
     """V ← wV + c1·U(P − X) + c2·U(X* − X), then X ← X + V."""
-    inertia_start, inertia_end, cognitive, social, max_speed = controls
-    inertia = inertia_start + (inertia_end - inertia_start) * progress
-    more = draws[positions.shape[1] :]
-    for j in range(len(positions)):
-        x, v, own = positions[j], velocities[j], memories[j]
-        best, low, high = own[leader], box[0, j], box[1, j]
-        fastest = max_speed * (high - low)
-        refill(stream, draws)
-        for i in range(x.size):
-            pull = scaled(draws[i], 0.0, cognitive) * (own[i] - x[i])
-            pull += scaled(more[i], 0.0, social) * (best - x[i])
-            speed = clip(inertia * v[i] + pull, -fastest, fastest)
-            free = x[i] + speed
-            x[i] = clip(free, low, high)
-            # Without a rebound the whole swarm often sticks to a bound, far from the optimum.
-            v[i] = speed if x[i] == free else -0.5 * speed
+    (low, high), (inertia, cognitive, social, max_speed) = bounds, controls
+    fastest = max_speed * (high - low)
+    pull = scaled(u1, 0.0, cognitive) * (own - x) + scaled(u2, 0.0, social) * (best - x)
+    speed = clip(inertia * v + pull, -fastest, fastest)
+    inside = clip(x + speed, low, high)
+    # Without a rebound the whole swarm often sticks to a bound, far from the optimum.
+    return inside, speed if inside == x + speed else -0.5 * speed
 
 
 @kernel
-def _remember(positions: Floats, costs: Floats, memories: Floats, memory_costs: Floats) -> int:
-    """Update each particle's best point, and name the particle with the best of all."""
+def _move(
+    positions: Floats, velocities: Floats, personal_bests: Floats, improved: Floats,
+    leaders: Floats, box: Floats, controls: Floats, stream: Stream, draws: Bulk, first: int,
+    last: int,
+) -> None:  # fmt: skip
+    settings, more = (controls[0], controls[1], controls[2], controls[3]), draws[improved.size :]
+    for j in range(first, last):
+        x, v, own = positions[j], velocities[j], personal_bests[j]
+        best, bounds = leaders[0, j], (box[0, j], box[1, j])
+        refill(take(stream, draws.size), draws)
+        for i in range(x.size):
+            here, kept = x[i], own[i]
+            own[i] = kept = here if improved[i] else kept
+            x[i], v[i] = fly(here, v[i], kept, best, bounds, settings, draws[i], more[i])
+
+
+@kernel
+def _judge(
+    points: Floats, costs: Floats, leaders: Floats, leader_costs: Floats, personal_costs: Floats,
+    improved: Floats,
+) -> None:  # fmt: skip
     for i in range(costs.size):
-        if costs[i] < memory_costs[i]:
-            memory_costs[i] = costs[i]
-            copy(positions[:, i], memories[:, i])
-    return argmin(memory_costs)
+        improved[i] = costs[i] < personal_costs[i]
+        personal_costs[i] = min(costs[i], personal_costs[i])
+    keep_best(points, costs, leaders, leader_costs)
