@@ -20,7 +20,7 @@ from benchmarks.amici_peer import Peer
 from benchmarks.timing import best_times
 from harness.problems import solve
 from harness.servers import ROOT
-from swarm.ode.solver import PRECISE
+from swarm.ode.step_control import PRECISE
 from workers.kinds import parse_spec
 from workers.kinds.fit.run import CurveFit
 from workers.kinds.local import Local

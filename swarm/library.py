@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from swarm.arrays import Floats
 from swarm.errors import InputError, within
 from swarm.formula.compiler import Compiler
+from swarm.gpu.offload import device_from_environment, run_on
 from swarm.optimizers import choose
 from swarm.search.constraints import Constraints
 from swarm.search.diagnostics import warnings_of
@@ -29,6 +30,7 @@ class Minimum:
     bound: float | None
     """Where one is known, the value that no feasible point can beat."""
     warnings: list[str]
+    device: str
 
 
 def minimize(
@@ -49,7 +51,21 @@ def minimize(
     formulas in `x`, and `start` is one or more points to try first. Other keywords are stop rules:
     `iterations`, `seconds`, `target` and `stall`. Bad input raises `InputError`, a `ValueError`.
     """
-    space = _space(bounds)
+    seed = secrets.randbits(32) if seed is None else int(seed)
+    given = function, _space(bounds), algorithm, params or {}, constraints, start, seed
+    rules = Stop.parse({"evaluations": evaluations, **stop})
+    search, usage = run_on(device_from_environment(), lambda: _search(*given, rules).run())
+    found = search.checked().incumbent
+    ending = str(search.stopped_by), search.bound, warnings_of(search) + usage.warnings
+    best = found.best, found.value, found.evaluations, not found.violation
+    return Minimum(*best, *ending, usage.device)
+
+
+def _search(
+    function: str | Callable[[Floats], ArrayLike], space: Space, algorithm: str,
+    params: Mapping[str, Any], constraints: Sequence[str], start: ArrayLike | None, seed: int,
+    stop: Stop,
+) -> Search:  # fmt: skip
     compiler = Compiler(space.shapes)
     with within("function"):
         if isinstance(function, str):
@@ -61,16 +77,8 @@ def minimize(
         limits = Constraints(constraints, compiler, space, sparse) if constraints else None
     with within("start"):
         points = [] if start is None else [space.flatten({"x": x}) for x in np.atleast_2d(start)]
-    search = Search(
-        replace(objective, constraints=limits),
-        *choose(algorithm, params or {}),
-        Stop.parse({"evaluations": evaluations, **stop}),
-        secrets.randbits(32) if seed is None else int(seed),
-        np.column_stack(points) if points else None,
-    )
-    found = search.run().checked().incumbent
-    ending = (str(search.stopped_by), search.bound, warnings_of(search))
-    return Minimum(found.best, found.value, found.evaluations, not found.violation, *ending)
+    objective, starts = replace(objective, constraints=limits), np.array(points).T.copy()
+    return Search(objective, *choose(algorithm, params), stop, seed, starts if points else None)
 
 
 def _space(bounds: ArrayLike) -> Space:

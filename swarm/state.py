@@ -36,14 +36,14 @@ def dumps(state: object, shared: Mapping[str, object] | None = None) -> bytes:
     def encode(value: object) -> object:
         if id(value) in names:
             return {"$shared": names[id(value)]}
-        if isinstance(value, np.ndarray):
+        if isinstance(value, np.generic):
+            return value.item()
+        if hasattr(value, "__array__"):  # it may be on a GPU
             name = f"array{len(arrays)}"
-            arrays[name] = value
+            arrays[name] = np.asarray(value)
             return {"$array": name}
         if isinstance(value, Transient):
             return None
-        if isinstance(value, np.generic):
-            return value.item()
         if isinstance(value, Stateful):
             return {"$class": _name(type(value)), "attributes": vars(value)}
         raise TypeError(f"cannot save a {type(value).__name__}")

@@ -8,6 +8,8 @@ from hypothesis import settings
 
 # BLAS reads these when NumPy is first imported.
 os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1", MKL_NUM_THREADS="1")
+# Set this to 0 to run tests/gpu on a real card. Only a job that asks for a GPU gets the simulator.
+os.environ.setdefault("NUMBA_ENABLE_CUDASIM", "1")
 
 settings.register_profile("repeatable", derandomize=True, deadline=None, database=None)
 settings.load_profile("repeatable")

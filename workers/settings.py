@@ -46,6 +46,9 @@ class Settings(BaseSettings):
     threads: PositiveInt | None = None
     """The most threads that one job may use. By default it has the cores that no other job is
     using."""
+    device: Literal["auto", "cpu", "gpu"] = "auto"
+    """Where heavy jobs run. `auto` takes a GPU where that pays, and `gpu` wherever it can. A GPU
+    needs the extra `swarmd[gpu]`."""
     warm_up: bool = True
     """Whether workers load all their compiled code at the start, and not on first use."""
     lease_seconds: PositiveFloat = 10

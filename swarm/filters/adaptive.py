@@ -45,6 +45,8 @@ class AdaptiveFilter(ParticleFilter):
     particles, until the effective sample is large enough. While readings drag the cloud into its
     own tail, it draws the cloud anew."""
 
+    stays_on_card = False
+
     def __init__(
         self, model: Model, plans: list[Plan], least: int, most: int, ess: float, random: Random
     ) -> None:

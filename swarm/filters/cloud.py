@@ -8,7 +8,7 @@ import numpy as np
 from swarm.arrays import Floats
 from swarm.numerics.fast_math import exp
 from swarm.numerics.functions import clip
-from swarm.numerics.kernel import kernel, reduction
+from swarm.numerics.kernel import inline, kernel, reduction
 from swarm.numerics.random import Stream, fill_normal
 
 _WIDEST = 300.0  # nearer the least float, products of weights take the processor's slow path
@@ -41,6 +41,10 @@ class Cloud(NamedTuple):
         fill_normal(stream, noise.reshape(-1))
         return cls.of(mean[:, None] + root @ noise)
 
+    def on_host(self) -> "Cloud":
+        """This cloud, or a copy of it if it is on a GPU."""
+        return Cloud._make([*map(np.asarray, self[:3]), *self[3:]])
+
     def empty_like(self) -> "Cloud":
         return Cloud._make([*map(np.empty_like, self[:3]), *self[3:]])
 
@@ -49,17 +53,23 @@ class Cloud(NamedTuple):
 def exponentiate(log_weights: Floats, weights: Floats) -> tuple[float, float, float]:
     """Fill in `weights`, and answer a cloud's `log_mass`, `mass` and `ess`."""
     top = 0.0
-    mass, squares = _exponentials(log_weights, top, weights)
+    mass, squares = exponentials(log_weights, weights, top)
     if not 1e-40 < mass < 1e40:  # only then is the greatest worth a pass to find
-        top = -math.inf
-        for i in range(weights.size):
-            top = max(top, log_weights[i])
-        mass, squares = _exponentials(log_weights, top, weights)
+        top = greatest(log_weights)
+        mass, squares = exponentials(log_weights, weights, top)
     return top + math.log(mass), mass, mass * mass / squares if mass else 0.0
 
 
+@inline
+def greatest(values: Floats) -> float:
+    top = -math.inf
+    for i in range(values.size):
+        top = max(top, values[i])
+    return top
+
+
 @reduction
-def _exponentials(log_weights: Floats, top: float, weights: Floats) -> tuple[float, float]:
+def exponentials(log_weights: Floats, weights: Floats, top: float) -> tuple[float, float]:
     mass = squares = 0.0
     for i in range(weights.size):
         gap = log_weights[i] - top

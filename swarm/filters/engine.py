@@ -17,12 +17,11 @@ from swarm.filters.guided import effective_parents, look_ahead, steer
 from swarm.filters.noise import LATTICE_AXES, fill_lattice_normal, sample
 from swarm.filters.resampling import SYSTEMATIC, rank, resample
 from swarm.filters.summary import Histogram, summarize
-from swarm.filters.swarm_filters import move_by_swarm
-from swarm.filters.whales import Whales, find_modes
+from swarm.filters.whales import Whales
 from swarm.formula.routine import Routine, evaluate, set_row
 from swarm.numerics.fast_math import fill_noise
-from swarm.numerics.kernel import inline, kernel
-from swarm.numerics.random import Stream, take
+from swarm.numerics.kernel import call_first_field, inline, kernel
+from swarm.numerics.random import Block, Stream, take
 
 
 class Plan(NamedTuple):
@@ -55,6 +54,21 @@ class Routines(NamedTuple):
     """The rounds of sampling that it takes when one such number depends on another."""
     periods: Floats
     """Each state's full turn, or 0 if it is no angle."""
+    swarm: int = 0
+    """The address of the proposal's `find_modes` or `move_by_swarm`. By name, every filter would
+    wait for both to be compiled."""
+
+
+class Row(NamedTuple):
+    """How one row's children are drawn and weighed."""
+
+    observed: bool
+    guided: bool
+    inherits: bool
+    """Whether a child takes its parent's weight."""
+    offset: float
+    """What is added to each log weight."""
+    lattice: Block
 
 
 class Workspace(NamedTuple):
@@ -119,45 +133,68 @@ def _step(
     stream: Stream,
 ) -> Cloud:  # fmt: skip
     """One row, from `old` into the buffers of `new`."""
-    (size, count), inputs = old.states.shape, model.move.inputs
-    noise, lanes = inputs[size : len(inputs) - model.samplers.size], inputs.shape[1]
+    size, count = old.states.shape
     guided = observed and plan.proposal == WHALE_GUIDED
     if guided:
-        find_modes(
-            model.guide, model.slopes, old.states, plan.moves, stream, work.whales, work.modes
-        )
+        seek_modes(plan, model, old, work, stream, 0, count)
         look_ahead(work.modes, work.point.size, old, plan.temper, new.log_weights, work.odds)
     resampled = _resample(plan, guided, old, new.weights, work, stream)
 
     # Plain resampling spends the parents' weights. Guided odds are divided out by `steer`.
     inherits = guided or not resampled
     offset = -(math.log(count) if resampled else 0.0) - (old.log_mass if inherits else 0.0)
-    lattice = take(stream, LATTICE_AXES)
-    for first in range(0, count, lanes):
-        parents = work.parents[first : first + lanes]
-        log_weights = new.log_weights[first : first + lanes]
-        for s in range(size):
-            _gather(old.states[s], parents, inputs[s])
-        for j in range(len(noise)):
-            if plan.quasi_random and j < LATTICE_AXES:
-                fill_lattice_normal(lattice, j, first, noise[j])
-            else:
-                fill_noise(stream, noise[j])
-        if inherits:
-            _gather(old.log_weights, parents, log_weights)
-        if guided:
-            steer(work.modes, parents, work.odds, stream, noise, work.point, log_weights)
-        _propose(model, size)
-        _weigh(model.move.outputs, observed, inherits, offset, new.states, first, log_weights)
+    row = Row(observed, guided, inherits, offset, take(stream, LATTICE_AXES))
+    propagate(plan, model, row, old, new, work, stream, 0, count)
 
     if observed and plan.proposal >= IMPROVED_WHALES:
         whales = plan.proposal == IMPROVED_WHALES
-        move_by_swarm(whales, model.guide, plan.moves, stream, new, work.point)
+        call_first_field((model.swarm, whales, model.guide, plan.moves, stream, new, work.point))
     log_mass, mass, ess = exponentiate(new.log_weights, new.weights)
     for s in range(size if mass else 0):
         if model.periods[s]:
             join_turns(new.states[s], new.weights, mass, model.periods[s])
     return Cloud(new.states, new.log_weights, new.weights, log_mass, mass, ess)
+
+
+@inline
+def seek_modes(
+    plan: Plan, model: Routines, old: Cloud, work: Workspace, stream: Stream, start: int, stop: int
+) -> None:
+    given = model.guide, model.slopes, old.states, plan.moves, stream, work.whales, work.modes
+    call_first_field((model.swarm,) + given + (np.int64(start), stop))  # noqa: RUF005
+
+
+@inline
+def propagate(
+    plan: Plan, model: Routines, row: Row, old: Cloud, new: Cloud, work: Workspace, stream: Stream,
+    start: int, stop: int,
+) -> None:  # fmt: skip
+    """Draw and weigh the children from `start` up to `stop`, a batch at a time."""
+    size, inputs = len(old.states), model.move.inputs
+    noise, lanes = inputs[size : len(inputs) - model.samplers.size], inputs.shape[1]
+    for first in range(start, stop, lanes):
+        parents = work.parents[first : first + lanes]
+        log_weights = new.log_weights[first : first + lanes]
+        for s in range(size):
+            gather(old.states[s], parents, inputs[s])
+        for j in range(len(noise)):
+            if plan.quasi_random and j < LATTICE_AXES:
+                fill_lattice_normal(row.lattice, j, first, noise[j])
+            else:
+                fill_noise(stream, noise[j])
+        if row.inherits:
+            gather(old.log_weights, parents, log_weights)
+        if row.guided:
+            steer(work.modes, parents, work.odds, stream, noise, work.point, log_weights)
+        _propose(model, size)
+        _weigh(model.move.outputs, row, new.states, first, log_weights)
+
+
+def draws_of_batch(plan: Plan, model: Routines, row: Row, size: int) -> int:
+    """How many random numbers `propagate` takes for each batch."""
+    height, lanes = model.move.inputs.shape
+    noises = height - size - model.samplers.size - LATTICE_AXES * plan.quasi_random
+    return max(noises, 0) * (lanes // 2) + 2 * row.guided
 
 
 @inline
@@ -167,18 +204,23 @@ def _resample(
     """Fill `work.parents`. False if the weights are so even that each particle is its own."""
     parents = work.parents
     if not (guided or plan.quasi_random or old.ess < plan.threshold * parents.size):
-        for i in range(parents.size):
-            parents[i] = i
+        count_up(0, parents.size, parents)
         return False
     weights, mass = (work.odds, 1.0) if guided else (old.weights, old.mass)
     if plan.quasi_random:
         rank(old.states[0], weights, work.order, work.keys)
-        _gather(weights, work.order, spare)
+        gather(weights, work.order, spare)
         weights = spare
     resample(plan.resampler, weights, mass, stream, parents)
-    for i in range(parents.size if plan.quasi_random else 0):
-        parents[i] = work.order[np.uint64(parents[i])]
+    if plan.quasi_random:
+        gather(work.order, parents, parents)
     return True
+
+
+@inline
+def count_up(start: int, stop: int, out: Ints) -> None:
+    for i in range(start, stop):
+        out[np.uint64(i)] = i
 
 
 @inline
@@ -195,12 +237,9 @@ def _propose(model: Routines, size: int) -> None:
 
 
 @inline
-def _weigh(
-    outputs: Floats, observed: bool, inherits: bool, offset: float, states: Floats, first: int,
-    log_weights: Floats,
-) -> None:  # fmt: skip
+def _weigh(outputs: Floats, row: Row, states: Floats, first: int, log_weights: Floats) -> None:
     """Store a batch's states and log weights. A particle that is not finite gets no weight."""
-    likelihoods = outputs[len(states)]
+    likelihoods, (observed, _, inherits, offset, _) = outputs[len(states)], row
     for s in range(len(states)):
         source, target = outputs[s], states[s, first:]
         for i in range(log_weights.size):
@@ -212,6 +251,6 @@ def _weigh(
 
 
 @inline
-def _gather(source: Floats, indices: Ints, out: Floats) -> None:
+def gather(source: Floats | Ints, indices: Ints, out: Floats | Ints) -> None:
     for i in range(indices.size):
         out[i] = source[np.uint64(indices[i])]

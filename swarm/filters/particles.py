@@ -1,12 +1,13 @@
 """A particle filter: its cloud, and the buffers that the engine needs to move it."""
 
 import math
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
 from swarm.arrays import Floats, Ints
-from swarm.filters import engine
+from swarm.filters import engine, large_clouds
 from swarm.filters.base import Filter, InvalidStateError
 from swarm.filters.cloud import Cloud
 from swarm.filters.engine import Plan, Routines, Workspace
@@ -18,14 +19,18 @@ from swarm.filters.estimates import (
     Estimates,
 )
 from swarm.filters.model import Model
-from swarm.filters.resampling import DIGITS, SYSTEMATIC, resample
+from swarm.filters.resampling import DIGITS, RESIDUAL, SYSTEMATIC, resample
 from swarm.filters.smoothing import ParticleSmoother
 from swarm.filters.summary import Histogram
+from swarm.filters.swarm_filters import move_by_swarm
 from swarm.filters.transition import RoutineName, Transition
-from swarm.filters.whales import Whales, mode_size
+from swarm.filters.whales import Whales, find_modes, mode_size
+from swarm.gpu.offload import Offload
+from swarm.numerics.kernel import address_of
 from swarm.numerics.random import Random
 
 _LANES = 256
+_LATENCY = 1.5e6  # the nanoseconds that a GPU takes over the smallest row
 _GUIDED_COST = 30  # about how many plain particles cost as much as a guided one
 _ROUTINES: dict[int, tuple[RoutineName, ...]] = {
     BOOTSTRAP: ("move",),
@@ -38,21 +43,29 @@ _ROUTINES: dict[int, tuple[RoutineName, ...]] = {
 class ParticleFilter(Filter):
     """Follows one `Plan` with a fixed number of particles."""
 
+    stays_on_card = True
+    """Whether nothing but the engine reads the cloud between rows."""
     smoother: ParticleSmoother | None
     _cloud: Cloud
     _spare: Cloud
+    _card: Any
+    """The GPU's back end, while the clouds are there."""
     _transition: Transition
-    _buffers: dict[int, tuple[Routines, Workspace]]
-    """Those of `_transition`, by proposal."""
+    _buffers: dict[int, tuple[Routines, Workspace, Callable[..., Any]]]
+    """Those of `_transition`, by proposal, and the engine that suits them."""
 
     def __init__(self, model: Model, plan: Plan, count: int, random: Random) -> None:
         self.model, self.plan, self.stream, self.t = model, plan, random.stream, 0
         self.least = self.most = count
+        self._offload: Offload[Any] | None = None
+        if plan == Plan(BOOTSTRAP, plan.resampler, plan.threshold) and self.stays_on_card:
+            fits = plan.resampler != RESIDUAL and not model.periods.any()
+            self._offload = Offload("filters", model) if fits else None
         self._adopt(Cloud.of(np.zeros((model.size, count))))
 
     @property
     def cloud(self) -> Cloud:
-        return self._cloud
+        return self._cloud.on_host()
 
     @property
     def count(self) -> int:
@@ -71,6 +84,11 @@ class ParticleFilter(Filter):
 
     def advance(self, inputs: Floats, out: Estimates) -> None:
         done = 0
+        if self._offload and not self.smoother and not self._card:
+            nanoseconds = large_clouds.NANOSECONDS * self.row_work * out.rows
+            self._card = self._offload.choose(nanoseconds, _LATENCY * out.rows)
+            if self._card:
+                self._cloud, self._spare = map(self._card.adopt, (self._cloud, self._spare))
         while done < out.rows:
             end = done + 1 if self.t == 0 or self.smoother else out.rows
             self._attempt(self.plan, inputs[:, done:end], out.part(done, end))
@@ -78,7 +96,7 @@ class ParticleFilter(Filter):
             done = end
 
     def save(self) -> dict[str, Any]:
-        cloud = [self._cloud.states.copy(), self._cloud.log_weights.copy()]
+        cloud = [np.array(self._cloud.states), np.array(self._cloud.log_weights)]
         return {"t": self.t, "stream": self.stream.copy(), "cloud": cloud}
 
     def load(self, saved: dict[str, Any]) -> None:
@@ -115,10 +133,15 @@ class ParticleFilter(Filter):
         if transition is not self._transition:
             self._transition, self._buffers = transition, {}
         if plan.proposal not in self._buffers:
-            self._buffers[plan.proposal] = self._allocate(transition, plan.proposal)
-        routines, work = self._buffers[plan.proposal]
+            buffers, advance = self._allocate(transition, plan.proposal), engine.advance
+            swarms = plan.proposal >= IMPROVED_WHALES  # whose moves depend on one another
+            if not swarms and work_of(self.model, plan, self.count) >= large_clouds.LEAST_WORK:
+                advance = large_clouds.ThreadedPasses(*buffers).advance
+            self._buffers[plan.proposal] = *buffers, advance
+        routines, work, advance = self._buffers[plan.proposal]
         values = transition.program(*_ROUTINES[plan.proposal]).shared(np.ascontiguousarray(inputs))
-        done, *totals = engine.advance(plan, routines, values, old, new, work, self.stream, out)
+        advance = self._card.engine(transition) if self._card else advance
+        done, *totals = advance(plan, routines, values, old, new, work, self.stream, out)
         if done < out.rows:
             raise InvalidStateError(self.t + done + 1)
         return Cloud(*(new if done % 2 else old)[:3], *totals)
@@ -136,7 +159,7 @@ class ParticleFilter(Filter):
         return chosen
 
     def _adopt(self, cloud: Cloud) -> None:
-        self._cloud, self._spare = cloud, cloud.empty_like()
+        self._cloud, self._spare, self._card = cloud, cloud.empty_like(), None
         self._parents: Ints = np.empty(self.count, np.int64)
         self._transition, self._buffers = self.model.first, {}
 
@@ -161,7 +184,14 @@ class ParticleFilter(Filter):
             histogram=Histogram.empty(),
             whales=Whales.empty(noises, *guide.outputs.shape) if guided else Whales.empty(0, 0, 0),
         )
-        return Routines(move, guide, slopes, samplers, transition.passes, self.model.periods), work
+        swarm, cloud, stream = 0, self._spare, self.stream
+        if guided:
+            given = guide, slopes, cloud.states, 0, stream, work.whales, work.modes, 0, 0
+            swarm = address_of(find_modes, *given)
+        elif proposal != BOOTSTRAP:
+            swarm = address_of(move_by_swarm, True, guide, 0, stream, cloud, work.point)
+        periods = self.model.periods
+        return Routines(move, guide, slopes, samplers, transition.passes, periods, swarm), work
 
 
 def work_of(model: Model, plan: Plan, count: int) -> int:

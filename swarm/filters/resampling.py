@@ -6,8 +6,8 @@ from typing import Literal, get_args
 from numpy import uint64 as unsigned  # such an index needs no test for counting from the end
 
 from swarm.arrays import Floats, Ints
-from swarm.numerics.kernel import kernel
-from swarm.numerics.random import Stream, take, uniform
+from swarm.numerics.kernel import inline, kernel
+from swarm.numerics.random import Block, Stream, take, uniform
 
 Resampler = Literal["systematic", "stratified", "residual"]
 RESAMPLERS = get_args(Resampler)
@@ -46,12 +46,10 @@ def resample(scheme: int, weights: Floats, total: float, stream: Stream, parents
             if place < count:
                 parents[place] += 1
     else:
-        offset, reach = uniform(draws, 0), 0.0
+        reach = 0.0
         for i in range(last):
             reach += weights[i]
-            if scheme == STRATIFIED:
-                offset = uniform(draws, int(reach * scale))
-            place = int(reach * scale + offset)
+            place = copies_up_to(scheme, reach * scale, draws)
             if place >= count:
                 break
             parents[unsigned(place)] += 1
@@ -59,6 +57,12 @@ def resample(scheme: int, weights: Floats, total: float, stream: Stream, parents
     for k in range(count):
         running += parents[k]
         parents[k] = running
+
+
+@inline
+def copies_up_to(scheme: int, expected: float, draws: Block) -> int:
+    """How many copies some first particles get together, when their weights deserve `expected`."""
+    return int(expected + uniform(draws, int(expected) if scheme == STRATIFIED else 0))
 
 
 @kernel

@@ -12,7 +12,8 @@ from swarm.formula.program import Program
 from swarm.formula.routine import Routine, machine_address
 from swarm.formula.structure import dependents
 
-_SLOTS = 1 << 40  # loads from here on stand for shared values
+SLOTS = 1 << 40
+"""Loads from this row on stand for shared values."""
 
 
 class RowProgram:
@@ -40,18 +41,18 @@ class RowProgram:
                 waiting += fresh
         for number in sorted(needed & by_rows - personal):
             hoisted.append(Varying(number, (graph.steps[number].size,)))
-            rows[number] = _SLOTS + self._slots
+            rows[number] = SLOTS + self._slots
             self._slots += hoisted[-1].size
         self.shared = Program(loading(graph, shared), hoisted)
         per_particle = loading(graph, rows)
-        self._programs = {name: Program(per_particle, values) for name, values in settled.items()}
+        self.programs = {name: Program(per_particle, values) for name, values in settled.items()}
 
     def routine(self, name: str, inputs: int, lanes: int) -> Routine:
-        program = self._programs[name]
+        program = self.programs[name]
         code = program.code.copy()
-        slots = (code[:, 0] == Op.LOAD) & (code[:, 2] >= _SLOTS)
+        slots = (code[:, 0] == Op.LOAD) & (code[:, 2] >= SLOTS)
         code[slots, 0] = np.where(code[slots, 5] == 1, Op.FILL, Op.CONSTANT)
-        code[slots, 2] += len(program.constants) - _SLOTS
+        code[slots, 2] += len(program.constants) - SLOTS
         constants = np.concatenate([program.constants, np.zeros(self._slots)])
         buffers = np.zeros((inputs, lanes)), np.zeros((program.rows, lanes))
         return Routine(machine_address(), code, constants, program.scratch, program.tile, *buffers)

@@ -16,7 +16,7 @@ REACH = NormalDist().inv_cdf(1 - TAIL)
 """How many deviations a normal distribution's interval reaches from its mean."""
 _SPAN = 6.5  # by Cantelli's inequality, each tail begins within 6.25 deviations of the mean
 _MARGIN = 8  # cells at each end, so that sums of what is out of range need not wait in line
-_CELLS = 4096 + 2 * _MARGIN
+CELLS = 4096 + 2 * _MARGIN
 _ALL_BUT_SIGN = 2**63 - 1
 
 
@@ -28,7 +28,7 @@ class Histogram(NamedTuple):
 
     @classmethod
     def empty(cls) -> "Histogram":
-        return cls(np.empty(_CELLS), np.empty(512, np.int64))
+        return cls(np.empty(CELLS), np.empty(512, np.int64))
 
 
 @inline
@@ -39,7 +39,7 @@ def _ordered(bits: np.int64) -> np.int64:
 
 
 @reduction
-def _moments(values: Floats, weights: Floats, origin: float) -> tuple[float, float]:
+def moments(values: Floats, weights: Floats, origin: float) -> tuple[float, float]:
     first = second = 0.0
     for i in range(values.size):
         gap = values[i] - origin
@@ -60,7 +60,7 @@ def summarize(
     """
     mean = deviation = 0.0
     for _ in range(2):  # again about the mean, if it is too far from 0 to leave the variance digits
-        shift, square = _moments(values, weights, mean)
+        shift, square = moments(values, weights, mean)
         deviation = math.sqrt(max(square / mass - (shift / mass) ** 2, 0.0))
         mean += shift / mass
         if abs(mean) < 1000 * deviation < math.inf:
@@ -68,7 +68,7 @@ def summarize(
     out[0], out[1], out[2], out[3] = mean, deviation, mean, mean
     if not 1e-14 * abs(mean) + 1e-300 < deviation < math.inf:
         return
-    count = max(64, min(values.size // 8, _CELLS - 2 * _MARGIN))
+    count = max(64, min(values.size // 8, CELLS - 2 * _MARGIN))
     tolerated = mass * max(0.005, 3.0 / values.size)
     (cells, places), drawn = histogram, False
     for side in range(2):
@@ -76,14 +76,12 @@ def summarize(
         low, scale = mean - _SPAN * deviation, count / (2 * _SPAN * deviation)
         for _ in range(8):
             if not drawn:
-                _histogram(values, weights, low, scale, cells[: count + 2 * _MARGIN], places)
-            cell, before, drawn = 0, 0.0, True
-            while before + cells[cell] < wanted and cell < count + _MARGIN - 1:
-                cell, before = cell + 1, before + cells[cell]
+                draw_histogram(values, weights, low, scale, cells[: count + 2 * _MARGIN], places)
+            (cell, before), drawn = find_cell(cells[: count + _MARGIN], wanted), True
             least = low + (cell - _MARGIN) / scale
             most = least + 1 / scale
             if cells[cell] > 0.005 * mass or values.size <= 1000:
-                least, most = _extremes(values, weights, low, scale, cell - _MARGIN)
+                least, most = extremes(values, weights, low, scale, float(cell - _MARGIN))
             out[2 + side] = least + (most - least) * min((wanted - before) / cells[cell], 1.0)
             if cells[cell] <= tolerated or not most - least > 1e-300:
                 break
@@ -92,24 +90,37 @@ def summarize(
 
 
 @inline
-def _histogram(
+def find_cell(cells: Floats, wanted: float) -> tuple[int, float]:
+    """The cell in which the weight reaches `wanted`, or else the last; and the weight before."""
+    cell, before = 0, 0.0
+    while before + cells[cell] < wanted and cell < cells.size - 1:
+        cell, before = cell + 1, before + cells[cell]
+    return cell, before
+
+
+@inline
+def cell_of(value: float, low: float, scale: float, count: int, index: int) -> np.int32:
+    place, margin = (value - low) * scale + _MARGIN, float(np.int32(index & (_MARGIN - 1)))
+    place, last = place if place >= _MARGIN else margin, count - _MARGIN
+    return np.int32(place if place < last else last + margin)
+
+
+@inline
+def draw_histogram(
     values: Floats, weights: Floats, low: float, scale: float, cells: Floats, places: Ints
 ) -> None:
     fill(0.0, cells)
-    count = cells.size - 2 * _MARGIN
     for first in range(0, values.size, places.size):
         part, heft = values[first : first + places.size], weights[first:]
         for i in range(part.size):
-            place, margin = (part[i] - low) * scale + _MARGIN, float(np.int32(i & (_MARGIN - 1)))
-            place = place if place >= _MARGIN else margin
-            places[i] = np.int32(place if place < count + _MARGIN else count + _MARGIN + margin)
+            places[i] = cell_of(part[i], low, scale, cells.size, i)
         for i in range(part.size):
             cells[np.uint64(places[i])] += heft[i]
 
 
 @inline
-def _extremes(
-    values: Floats, weights: Floats, low: float, scale: float, cell: int
+def extremes(
+    values: Floats, weights: Floats, low: float, scale: float, cell: float
 ) -> tuple[float, float]:
     top, bottom = _ordered(to_bits(math.inf)), _ordered(to_bits(-math.inf))
     least, most = top, bottom

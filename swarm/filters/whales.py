@@ -50,12 +50,13 @@ def mode_size(noises: int) -> int:
 @kernel
 def find_modes(
     guide: Routine, slopes: Routine, states: Floats, moves: int, stream: Stream, whales: Whales,
-    modes: Floats,
+    modes: Floats, start: int, count: int,
 ) -> None:  # fmt: skip
-    """Fill `modes[i]` with the Gaussians that particle i's two whales find."""
-    count, (noises, lanes) = states.shape[1], whales.places.shape
+    """Fill `modes[i]` with the Gaussians that particle i's two whales find, from `start` up to
+    `count`. Each batch takes `moves` + 1 random numbers for each of `whales.places`."""
+    noises, lanes = whales.places.shape
     trial = guide.inputs[len(states) :]
-    for first in range(0, count, lanes // 2):
+    for first in range(start, count, lanes // 2):
         for s in range(len(states)):
             for i in range(lanes):
                 guide.inputs[s, i] = states[s, min(first + (i >> 1), count - 1)]

@@ -1,5 +1,6 @@
 """The program that gives one row's cost, residuals and their derivatives."""
 
+from collections.abc import Callable
 from functools import partial, reduce
 
 import numpy as np
@@ -13,6 +14,7 @@ from swarm.formula.machine import Op
 from swarm.formula.program import Program
 from swarm.formula.routine import Routine, machine_address
 from swarm.formula.structure import dependents
+from swarm.gpu.offload import Offload
 from swarm.numerics import simd
 from swarm.threads import per_thread
 
@@ -56,6 +58,9 @@ class RowProgram:
             partial(_routine, self.program, self.size + len(formulas.columns))
         )
         """The program, with the calling thread's own buffers."""
+        self.offload: Offload[Callable[..., tuple[Floats, Floats]]] | None
+        self.offload = None if self.states else Offload("fits", self)
+        """With states, it is those that take the time."""
 
     def _gradients(self, formulas: RowFormulas, of: Residual) -> tuple[list[Value], list[Value]]:
         if not len(self.slopes):

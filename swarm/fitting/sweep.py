@@ -21,6 +21,7 @@ from swarm.numerics.vectors import copy, fill, total
 
 _LEAST_BLOCK_WORK = 1e5
 _MOST_BLOCKS = 128
+_LATENCY = 1e6  # the nanoseconds that a GPU takes over the smallest sums
 _ROWS_FOR_A_COLUMN = 32  # in a block, at least: merging its factor costs about a row a column
 _PARTIAL_NUMBERS = 8_000_000
 
@@ -56,6 +57,8 @@ _NO_RESULTS = _Results(np.empty(0), np.empty((0, 0, 0)), np.empty((0, 0)))
 def sums(program: RowProgram, cells: Cells) -> tuple[Floats, Floats]:
     """Each item's cost and QR factor."""
     items, width, starts = len(cells.groups), len(program.slopes), cells.starts
+    if program.offload and (card := program.offload.choose(starts[-1] * program.work, _LATENCY)):
+        return card(cells)
     cuts = _cuts(program, starts, 0, int(starts[-1]))
     count = items + (len(cuts) - 1) * (len(cuts) > 2)
     results = _Results(np.zeros(count), np.zeros((count, width, width + 1)), _NO_RESULTS.outputs)
@@ -169,18 +172,24 @@ def _accumulate(
 ) -> None:
     """The outputs begin at the cell `first`. An item that began before `cut` is added to the sums
     at `spare`."""
-    for j in range(1, len(outputs) if results.factors.shape[1] else 0):
-        row = outputs[j]
-        for i in range(len(row)):  # a slope such as 0·∞ at a dose of 0, where the curve is flat
-            row[i] = row[i] if abs(row[i]) < np.inf else 0.0
-    item, cell, height = _item_at(starts, first), 0, results.factors.shape[2]
+    item, cell = _item_at(starts, first), 0
     while cell < outputs.shape[1]:
         end = min(starts[item + 1] - first, outputs.shape[1])
         place = spare if starts[item] < cut else item
         results.costs[place] += total(outputs[0, cell:end])
-        for top in range(1, len(outputs), height):
-            absorb(results.factors[place], outputs[top : top + height], cell, end, False)
+        add_rows(results.factors[place], outputs, cell, end)
         item, cell = item + 1, end
+
+
+@inline
+def add_rows(factor: Floats, outputs: Floats, first: int, last: int) -> None:
+    """Take into a QR factor the slopes and residuals of the cells from `first` up to `last`."""
+    for j in range(1, len(outputs) if len(factor) else 0):
+        row = outputs[j, first:last]
+        for i in range(len(row)):  # a slope such as 0·∞ at a dose of 0, where the curve is flat
+            row[i] = row[i] if abs(row[i]) < np.inf else 0.0
+    for top in range(1, len(outputs) if len(factor) else 0, factor.shape[1]):
+        absorb(factor, outputs[top : top + factor.shape[1]], first, last, False)
 
 
 @kernel

@@ -276,6 +276,6 @@ def indented(header: str, *lines: str) -> list[str]:
 
 def define(lines: Sequence[str], **names: object) -> Any:
     """The function `formula` that `lines` define."""
-    scope = _NAMES | names
+    scope = _NAMES | names | {"__name__": __name__}
     exec("\n".join(lines), scope)
     return scope["formula"]

@@ -34,10 +34,6 @@ class Random(Stateful):
         """A new, independent stream."""
         return Random(_next_seed(self.stream))
 
-    def ahead(self, count: int) -> Stream:
-        """A copy of the stream, as it will be after `count` draws."""
-        return self.stream + np.uint64(count * int(_STEP) % 2**64)
-
     def uniform(self, *shape: int) -> Floats:
         out = np.empty(shape)
         fill_uniform(self.stream, out.reshape(-1))
@@ -50,6 +46,11 @@ class Random(Stateful):
 
     def permutation(self, count: int) -> NDArray[np.int64]:
         return np.argsort(self.uniform(count))
+
+
+def ahead(stream: Stream, count: int) -> Stream:
+    """A copy of a stream, as it will be after `count` draws."""
+    return stream + np.uint64(int(count) * int(_STEP) % 2**64)
 
 
 @inline

@@ -15,6 +15,7 @@ from numba import types
 from numba.extending import intrinsic, models, overload, register_model
 
 from swarm.arrays import Floats, aligned
+from swarm.numerics.kernel import inline
 
 LANES = 16
 """Twice the widest registers, so that one half is worked on while the other waits for memory."""
@@ -107,3 +108,8 @@ larger = _binary(lambda builder, a, b: builder.select(builder.fcmp_ordered(">", 
 """The greater of two values in each lane; the second where either is NaN."""
 chained = _binary(_product_or_zero)
 """The product, which is 0 where either factor is, even times NaN or infinity."""
+
+
+@inline
+def spread_row(array: Floats, row: int, number: float) -> None:
+    store(array, row, spread(number))

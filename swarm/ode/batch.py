@@ -6,9 +6,8 @@ import numpy as np
 
 from swarm.arrays import Bools, Floats, Ints
 from swarm.formula.graph import Varying
-from swarm.numerics.simd import LANES
 from swarm.ode.events import Queue
-from swarm.ode.integrator import Records, Solutions, integrate
+from swarm.ode.integrator import Records, Solutions
 from swarm.ode.step_control import SOLUTION, Status
 
 if TYPE_CHECKING:
@@ -27,7 +26,8 @@ class Batch:
         self.inputs = schedule.inputs(schedule.origin, values, groups)
         states, initial_slopes = solver.equations.initial.with_slopes(self.inputs, slopes)
         coefficients, seeds = system.coefficients.with_slopes(self.inputs, slopes)
-        width = -(-len(slopes) // LANES) * LANES
+        self._integrator, self._fresh = solver.integrator(request), True
+        width = len(slopes) + -len(slopes) % self._integrator.lanes
         sensitivities = np.zeros((len(groups), n + system.adjustable, width))
         sensitivities[:, :n, : len(slopes)] = initial_slopes
         sensitivities[:, n:, : len(slopes)] = seeds[:, : system.adjustable]
@@ -78,10 +78,9 @@ class Batch:
         return active
 
     def _integrate(self) -> None:
-        solver, system = self.solver, self.solver.system
-        tangents = system.tangents if self.request.slopes.size else system.no_tangents
-        given = solver.lanes, self.solutions, solver.stops, self.records
-        integrate(system.stepper, tangents, *given, self.request.tolerance)
+        given = self.solutions, self.solver.stops, self.records, self.request.tolerance
+        self._integrator(*given, self._fresh)
+        self._fresh = False
 
     def _next_switch(self) -> tuple[Floats, Floats] | None:
         solver, progress = self.solver, self.progress

@@ -5,8 +5,8 @@ import numpy as np
 from swarm.arrays import Floats
 from swarm.errors import InputError
 from swarm.ode.jacobians import reads
-from swarm.ode.solver import ROUGH, Request, Solver
-from swarm.ode.step_control import Status
+from swarm.ode.solver import Request, Solver
+from swarm.ode.step_control import ROUGH, Status
 
 
 def check_origin(solver: Solver, values: Floats) -> None:

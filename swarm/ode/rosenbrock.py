@@ -16,7 +16,7 @@ import numpy as np
 from swarm.arrays import Floats
 from swarm.formula.routine import Routine
 from swarm.numerics.kernel import inline
-from swarm.numerics.simd import LANES, larger, load, rows, spread, store
+from swarm.numerics.simd import LANES, larger, load, rows, spread, spread_row, store
 from swarm.ode.routines import run
 from swarm.ode.sparse import Factors, Sparse, add_product, factorise, solve
 
@@ -153,8 +153,8 @@ def differentiate(stepper: Stepper, tangents: Tangents, lane: int, sensitivities
     n, h, known = len(stepper.y), stepper.h[0, lane], len(stepper.rates.inputs)
     for i in range(known):
         first = stepper.stages[0, i, lane] if i <= n else stepper.rates.inputs[i, lane]
-        store(slopes.inputs, i, spread(first))
-        store(curvatures.inputs, i, spread(first))
+        spread_row(slopes.inputs, i, first)
+        spread_row(curvatures.inputs, i, first)
     for stage in range(STAGES):
         for i in range(n + 1):
             slopes.inputs[i, stage] = stepper.stages[stage, i, lane]

@@ -1,24 +1,27 @@
 """Solving a model for a batch of points and groups."""
 
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from swarm.arrays import Floats, Ints
+from swarm.gpu.offload import Offload
 from swarm.numerics import differences
-from swarm.numerics.simd import LANES, rows
+from swarm.numerics.simd import LANES
 from swarm.ode.batch import Batch
 from swarm.ode.events import Events
 from swarm.ode.jacobians import Function
 from swarm.ode.schedule import Schedule, members
-from swarm.ode.step_control import Lanes, Status
+from swarm.ode.step_control import ROUGH, Status
 from swarm.ode.switches import Switches
 from swarm.ode.system import System
+from swarm.ode.threaded import Integrator
 
-ROUGH, PRECISE = 1e-4, 1e-7
-"""The tolerances for a search, and for its answer."""
 _PATIENCE_NANOSECONDS = 2e9
 _BATCH_CELLS = 2_000_000
+_LATENCY = 5e5
+_SLOWER_LANE = 60  # how many solutions a core makes while a GPU's thread makes one
 
 
 class Request(NamedTuple):
@@ -54,19 +57,36 @@ class Solver:
         self.events = Events(equations)
         until = [] if equations.until is None else [equations.until]
         self.until = Function(equations.graph, until, equations.variables) if until else None
-        self.lanes = Lanes(np.zeros(LANES, np.int64), rows(equations.size), rows(1), rows(1))
+        self._one_stop_a_row = np.array_equal(self._stop_of_row, np.arange(len(self.stops.times)))
+        self.offloads: list[Offload[Integrator]]
+        self.offloads = [Offload("odes", self.system, sensitive) for sensitive in (False, True)]
+        self._integrators: dict[bool, Integrator] = {}
 
     @property
     def work(self) -> float:
         """About the nanoseconds of one rough solution with all its sensitivities."""
-        count, slopes = self.schedule.count, np.count_nonzero(self.equations.reads)
+        slopes = np.count_nonzero(self.equations.reads)
+        blocks = 3 * slopes if self.switches.hidden else 1.5 + slopes / 4
+        return float(self._steps * blocks * self.system.step_nanoseconds / 2)
+
+    @cached_property
+    def _steps(self) -> float:
         events = sum(
             len(x.times) * event.at.size
             for x, event in zip(self.schedule.occasions, self.equations.events, strict=True)
         )
-        steps = 50 + (len(self.stops.times) + 10 * events) / count
-        blocks = 3 * slopes if self.switches.hidden else 1.5 + slopes / 4
-        return float(steps * blocks * self.system.step_nanoseconds / 2)
+        return 50 + (len(self.stops.times) + 10 * events) / self.schedule.count
+
+    def integrator(self, request: Request) -> Integrator:
+        """The processor's, or a GPU's if that pays."""
+        sensitive = bool(request.slopes.size)
+        if sensitive not in self._integrators:
+            each = self.work if sensitive else self._steps * self.system.step_nanoseconds / LANES
+            self._integrators[sensitive] = Integrator(self.system, sensitive, each)
+        own = self._integrators[sensitive]
+        each = own.nanoseconds * (ROUGH / request.tolerance) ** 0.2
+        latency = _LATENCY + _SLOWER_LANE * each
+        return self.offloads[sensitive].choose(len(request.groups) * each, latency) or own
 
     def solve(self, request: Request) -> Result:
         values, groups, _, slopes, _ = request
@@ -101,11 +121,14 @@ class Solver:
 
     def _solve(self, request: Request) -> Result:
         batch = self._patiently(request)
-        owners, own = members(self.schedule.edges, request.groups)
-        cells = self._stop_of_row[own] + batch.offsets[owners]
-        states, sensitivities = batch.records.states[cells], batch.records.sensitivities[cells]
+        states, sensitivities = batch.records[1:]
+        if not self._one_stop_a_row:
+            owners, own = members(self.schedule.edges, request.groups)
+            cells = self._stop_of_row[own] + batch.offsets[owners]
+            states, sensitivities = states[cells], sensitivities[cells]
         if (failed := batch.progress["status"] != Status.SOLVED).any():
-            states[failed[owners]] = sensitivities[failed[owners]] = np.nan
+            lost = failed.repeat(np.diff(self.schedule.edges)[request.groups])
+            states[lost] = sensitivities[lost] = np.nan
         return Result(
             states,
             sensitivities[:, :, : len(request.slopes)],

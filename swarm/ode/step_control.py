@@ -12,6 +12,8 @@ from swarm.numerics.kernel import inline
 from swarm.numerics.simd import LANES, larger, load, spread, store
 from swarm.ode.rosenbrock import STAGES, Stepper
 
+ROUGH, PRECISE = 1e-4, 1e-7
+"""The tolerances for a search, and for its answer."""
 SHORTEST = 1e-14
 """A step shorter than this share of the time since the last stop is lost in rounding."""
 _LARGEST = 1e60

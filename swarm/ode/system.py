@@ -59,6 +59,8 @@ class System:
         self._inputs = self._height
         self.rates = _copy(outer, equations.rates, changing, sources, self.graph, made)
         self._program = Program(self.graph, self.rates)
+        self.programs = {"rates": self._program}
+        """Those of the routines of `stepper` and `tangents`, once they are made."""
 
     def slopes(self, states: Floats, time: Floats, coefficients: Floats, inputs: Floats) -> Floats:
         """The rates of many points, which are along the first axis of each array."""
@@ -72,6 +74,7 @@ class System:
         drift = [np.zeros(rate.size) if x is None else x for x, rate in pairs]
         entries, places = jacobian(graph, self.rates, self._states)
         program = Program(graph, [*self.rates, *drift, _ZERO, *entries])
+        self.programs["jacobian"] = program
         factors = Factors.of(np.where(places < 0, -1, zero + 1 + places), zero)
         return Stepper.of(routine(self._program, inputs), routine(program, inputs), factors)
 
@@ -84,10 +87,12 @@ class System:
         curved = np.repeat([change is not None for change in changes], [x.size for x in entries])
         curved_places = np.append(np.where(curved, np.cumsum(curved) - 1, -1), -1)[places]
         curvatures = [change for change in changes if change is not None]
+        self.programs["slopes"] = Program(graph, [*entries, _ZERO])
+        self.programs["curvatures"] = Program(graph, [*curvatures, _ZERO])
         return Tangents(
-            routine(Program(graph, [*entries, _ZERO]), rows(self._inputs)),
+            routine(self.programs["slopes"], rows(self._inputs)),
             Sparse.of(places),
-            routine(Program(graph, [*curvatures, _ZERO]), rows(self._height)),
+            routine(self.programs["curvatures"], rows(self._height)),
             Sparse.of(curved_places),
             *(rows(len(self.stepper.lu)), rows(height), rows(height), rows(STAGES, self.size)),
         )

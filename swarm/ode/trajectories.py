@@ -6,7 +6,8 @@ import numpy as np
 
 from swarm.arrays import Floats, Ints
 from swarm.ode.events import Queue
-from swarm.ode.solver import PRECISE, Request, Solver
+from swarm.ode.solver import Request, Solver
+from swarm.ode.step_control import PRECISE
 
 _POINTS = 200
 _MOST_CELLS = 4_000_000

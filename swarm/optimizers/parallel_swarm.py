@@ -7,7 +7,7 @@ import numpy as np
 
 from swarm import threads
 from swarm.arrays import Floats
-from swarm.numerics.random import Bulk, Stream, new_bulk
+from swarm.numerics.random import Bulk, Stream, ahead, new_bulk
 from swarm.optimizers.base import LedSwarm
 from swarm.optimizers.selection import keep_best
 
@@ -19,6 +19,7 @@ class ParallelSwarm(LedSwarm):
     """The random numbers that a coordinate takes."""
     coordinates: ClassVar[tuple[str, ...]] = ("positions",)
     """The arrays with a number for each coordinate, which a search may move to a GPU."""
+    moves_on_card: ClassVar[bool] = True
     controls: Floats
 
     def prepare(self) -> None:
@@ -51,10 +52,10 @@ class ParallelSwarm(LedSwarm):
             from swarm.gpu.swarms import move
 
             move(self)
-        self.random.stream = self.random.ahead(len(self.positions) * self.draws.size)
+        self.random.stream = ahead(self.random.stream, len(self.positions) * self.draws.size)
 
     def _move_part(self, first: int, last: int) -> None:
-        stream = self.random.ahead(first * self.draws.size)
+        stream = ahead(self.random.stream, first * self.draws.size)
         self.move_variables(first, last, stream, np.empty_like(self.draws))
 
     def tell(self, costs: Floats) -> None:

@@ -12,6 +12,7 @@ from swarm.driver import Monitor, Progress, drive
 from swarm.numerics.random import Random
 from swarm.optimizers.base import Optimizer, Settings, Task, Terms
 from swarm.schema import Schema
+from swarm.search import card_evaluation
 from swarm.search.front import Front
 from swarm.search.incumbent import Incumbent
 from swarm.search.objective import Objective
@@ -134,7 +135,7 @@ class Search:
                 points, values = self._ask_portfolio(optimizer)
             assert points is not None
             if points.shape[1] > (left := self.budget - self.incumbent.evaluations):
-                points, values = points[:, : int(left)].copy(), None
+                points, values = np.asarray(points)[:, : int(left)].copy(), None
             if not constraints or self._solved or not constraints.repairable:
                 self._asked = space.decode(points) if values is None else values
                 return
@@ -226,8 +227,12 @@ class Search:
             self._prepare()
         if (values := self._asked) is None:
             return  # more portions are to come
-        if values.shape[1]:
-            self.tell(self.objective.function(values))
+        if count := values.shape[1]:
+            formulas = self.objective.formulas
+            if formulas and count * formulas.program.nanoseconds >= formulas.offload.least:
+                self.tell(card_evaluation.evaluate(self, values))
+            else:
+                self.tell(self.objective.function(values))
         elif self.optimizer:
             self._asked = None
             self.optimizer.tell(np.empty(0))

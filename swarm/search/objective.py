@@ -10,6 +10,8 @@ import numpy as np
 from swarm.arrays import Floats
 from swarm.formula.compiler import Compiler
 from swarm.formula.graph import Value
+from swarm.formula.program import Program
+from swarm.gpu.offload import Offload
 from swarm.search.constraints import Constraints
 from swarm.search.nonlinear_program import NonlinearProgram
 from swarm.search.outputs import OutputConstraints
@@ -20,6 +22,8 @@ class Formulas(NamedTuple):
     compiler: Compiler
     """The one that compiles the constraints too."""
     values: Sequence[Value]
+    program: Program
+    offload: Offload[Callable[[Floats], Floats]]
 
 
 @dataclass(frozen=True)
@@ -48,7 +52,8 @@ class Objective:
     ) -> "Objective":
         program = compiler.program(*values)
         function = program if len(values) > 1 else program.scalar
-        return cls(space, function, maximize, formulas=Formulas(compiler, values))
+        formulas = Formulas(compiler, values, program, Offload("formulas", program))
+        return cls(space, function, maximize, formulas=formulas)
 
     @property
     def count(self) -> int:
@@ -66,7 +71,7 @@ class Objective:
     @cached_property
     def program(self) -> NonlinearProgram:
         assert self.formulas
-        (compiler, values), signs = self.formulas, self.signs
+        (compiler, values, *_), signs = self.formulas, self.signs
         graph = compiler.graph
         costs = [graph.negate(v) if sign < 0 else v for v, sign in zip(values, signs, strict=True)]
         return NonlinearProgram(graph, compiler.inputs, costs, self.space, self.constraints)

@@ -4,12 +4,13 @@ import secrets
 from abc import abstractmethod
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, ClassVar, NamedTuple, Protocol, Self
+from typing import Any, ClassVar, Literal, NamedTuple, Protocol, Self
 
 from pydantic import BaseModel, ConfigDict, Field
 
 from swarm.driver import Monitor, Progress
 from swarm.errors import InputError
+from swarm.gpu.offload import Device, run_on
 from swarm.schema import Schema
 from workers.limits import Limits
 from workers.tables.table import Dataset, Table
@@ -26,6 +27,8 @@ class JobResult(Report):
 
     warnings: list[str] = Field(default_factory=list)
     """Sentences on whatever makes the answer doubtful."""
+    device: Literal["cpu", "gpu"] = "cpu"
+    """`gpu` if a graphics card did some of the work."""
 
 
 @dataclass(frozen=True)
@@ -116,6 +119,13 @@ class Spec(Schema):
     @abstractmethod
     def run(self, context: Context) -> Outcome:
         """Do the work of a resolved spec. An `InputError` fails the job with its message."""
+
+    def run_on(self, device: Device, context: Context) -> Outcome:
+        """`run`, with a GPU if `device` allows. If that fails, go on from the last checkpoint."""
+        outcome, usage = run_on(device, lambda: self.run(context))
+        if isinstance(result := outcome.result, JobResult):
+            result.device, result.warnings = usage.device, result.warnings + usage.warnings
+        return outcome
 
     @classmethod
     @abstractmethod

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from swarm.driver import Progress
 from swarm.errors import InputError, unknown
+from swarm.gpu.offload import Device
 from workers.kinds.base import EarlierJob, Outcome, Spec
 from workers.limits import Limits
 from workers.tables.convert import from_columns
@@ -20,12 +21,13 @@ class Local:
     jobs: dict[str, EarlierJob] = field(default_factory=dict)
     checkpoint: bytes | None = None
     shared: bytes | None = None
+    device: Device = "cpu"
 
     def run(self, spec: Spec) -> Outcome:
         """Do all of a resolved spec's work, whether it comes whole, in parts or in rounds."""
         context, count = self, spec.parts()
         if not count:
-            return spec.run(self)
+            return spec.run_on(self.device, self)
         while True:
             gathered = spec.gather([spec.run_part(i, context) for i in range(count)], context)
             if isinstance(gathered, Outcome):

@@ -44,7 +44,7 @@ class Interrupted(BaseException):
 class Attempt:
     def __init__(self, lease: Lease, sources: Sources, settings: Settings, version: str) -> None:
         self.lease = lease
-        self.limits = sources.limits
+        self.limits, self.device = sources.limits, settings.device
         self.progress: Progress | None = None
         self.stop: Stop | None = None
         self.cut_short = False
@@ -157,6 +157,7 @@ class Attempt:
         began = time.monotonic()
         try:
             self.lease.save(self._version, snapshot(), self.seconds, _reached(self.progress))
+            vars(self).pop("checkpoint", None)  # A job whose GPU fails asks for it again.
         except UnavailableError as error:
             log.warning("no checkpoint: %s", error, extra={"job": self.lease.job.id})
             return False

@@ -76,7 +76,7 @@ def _work(attempt: Attempt, spec: Spec) -> Verdict:
         unwanted = attempt.stop in (Stop.CANCEL, Stop.TIME_LIMIT)
         return None if unwanted else spec.run_part(lease.part, attempt)
     if not attempt.gathering:
-        return _ending(attempt, spec.run(attempt))
+        return _ending(attempt, spec.run_on(attempt.device, attempt))
     attempt.cut_short = lease.job.stopping
     gathered = spec.gather(with_retries(lease.parts), attempt)
     if isinstance(gathered, Outcome):

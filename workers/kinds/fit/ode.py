@@ -13,7 +13,8 @@ from swarm.ode.equations import names_used
 from swarm.ode.faults import check_origin, commonest_failure
 from swarm.ode.model import OdeModel
 from swarm.ode.schedule import Schedule
-from swarm.ode.solver import PRECISE, ROUGH, Request, Solver
+from swarm.ode.solver import Request, Solver
+from swarm.ode.step_control import PRECISE, ROUGH
 from swarm.search.space import Space
 from workers.kinds.fit.curve import Curve
 from workers.kinds.shared.ode import (

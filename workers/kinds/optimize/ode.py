@@ -16,7 +16,8 @@ from swarm.ode.faults import check_origin, commonest_failure
 from swarm.ode.jacobians import Function, reads
 from swarm.ode.model import OdeModel
 from swarm.ode.schedule import Schedule
-from swarm.ode.solver import PRECISE, Request, Solver
+from swarm.ode.solver import Request, Solver
+from swarm.ode.step_control import PRECISE
 from swarm.search.constraints import Constraints
 from swarm.search.loop import Search
 from swarm.search.objective import Objective
@@ -76,7 +77,7 @@ class EndStates:
     def objective(self, plain: Objective) -> Objective:
         """`plain` was compiled with `shapes` as further variables. Here they are solved for."""
         assert plain.formulas
-        (compiler, values), constraints = plain.formulas, plain.constraints
+        (compiler, values, *_), constraints = plain.formulas, plain.constraints
         further = compiler.inputs[len(plain.space.variables) :]
         if constraints and reads(compiler.graph, constraints.blocks, further).any():
             constraints = _EndConstraints(constraints, compiler, self)
