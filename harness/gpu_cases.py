@@ -43,6 +43,17 @@ def curve_fit(objective, variables, columns):
     return problem.model(problem.terms)
 
 
+def three_gaussians(rows, count):
+    """A fit's model, its columns, and points near its answer."""
+    random, names = np.random.default_rng(0), "b m a1 c1 w1 a2 c2 w2 a3 c3 w3"
+    truth, x = np.array([1, 0.1, 5, 2, 0.4, 3, 5, 0.7, 4, 8, 0.3]), np.linspace(0, 10, rows)
+    peaks = sum(a * np.exp(-0.5 * ((x - c) / w) ** 2) for a, c, w in truth[2:].reshape(3, 3))
+    y = random.normal(1 + 0.1 * x + peaks, 0.1)
+    formula = "b + m*x" + "".join(f" + a{k}*exp(-0.5*((x - c{k})/w{k})^2)" for k in "123")
+    model = curve_fit({"model": formula, "target": "y"}, names, {"x": x, "y": y})
+    return model, x, y, truth * random.uniform(0.9, 1.1, (count, 11))
+
+
 def fit_sums():
     random, counts = np.random.default_rng(0), [1400, 5, 60]
     x, group = random.uniform(0, 4, sum(counts)), np.repeat([*"abc"], counts)
