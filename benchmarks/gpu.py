@@ -65,8 +65,8 @@ def equations():
 
         peers = {f"diffrax {m}": peer(getattr(diffrax, m)(), points) for m in ("Tsit5", "Dopri8")}
 
-        def errors(solves=(ours, *peers.values()), ours=ours):
-            exact = ours(1e-11)
+        def errors(peers=peers, ours=ours):
+            exact, solves = ours(1e-11), (ours, *peers.values())
             return "(errors " + ", ".join(f"{abs(f() / exact - 1).max():.0e}" for f in solves) + ")"
 
         show(f"{count} solutions", ours, peers, errors)

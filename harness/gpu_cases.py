@@ -55,7 +55,7 @@ def three_gaussians(rows, count):
 
 
 def fit_sums():
-    random, counts = np.random.default_rng(0), [1400, 5, 60]
+    random, counts = np.random.default_rng(0), [500, 5, 60]
     x, group = random.uniform(0, 4, sum(counts)), np.repeat([*"abc"], counts)
     y = 3 * np.exp(-x) + random.normal(0, 0.1, len(x))
     objective = {"model": "a*exp(-(k*x)^1.5) + b", "target": "y", "group": "g"}
@@ -105,7 +105,7 @@ _EVERY_KIND = (
     " + sign(x[1])*round(x[2]) + sum(cumsum(x)*erf(x)) + log(x[1]^x[2]) + where(x[0] < x[1], 1, 2)"
 )
 CASES = {
-    "pso": partial(searched, _WAVES, 40, "pso", 9, 4),
+    "pso": partial(searched, _WAVES, 40, "pso", 5, 4),
     "gwo": partial(searched, "sum((x - 1)^2)", 3, "gwo", 9, 6),
     "long data": partial(searched, "sum((x[0]*exp(x[1]*t) - t)^2)", 2, "lshade", 5, 2, _DATA),
     "matrix": partial(searched, "sum(abs(m @ (x - 1)))", 40, "ga", 4, 2, _DATA),
@@ -114,6 +114,6 @@ CASES = {
     "equations": partial(solved, 0),
     "sensitivities": partial(solved, 2),
     "events": partial(solved, 2, events=[{"at": "a/4", "set": {"x": "x + a"}}]),
-    "filter": partial(filtered, _MOVING, "normal(x, 0.2)", [0.5, np.nan, 40, 1], 300),
-    "sampled filter": partial(filtered, _COUNTS, "normal(n, 1)", [22, 19], 50, STRATIFIED),
+    "filter": partial(filtered, _MOVING, "normal(x, 0.2)", [0.5, np.nan, 40, 1], 40),
+    "sampled filter": partial(filtered, _COUNTS, "normal(n, 1)", [22, 19], 20, STRATIFIED),
 }

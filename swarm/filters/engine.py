@@ -194,7 +194,7 @@ def draws_of_batch(plan: Plan, model: Routines, row: Row, size: int) -> int:
     """How many random numbers `propagate` takes for each batch."""
     height, lanes = model.move.inputs.shape
     noises = height - size - model.samplers.size - LATTICE_AXES * plan.quasi_random
-    return max(noises, 0) * (lanes // 2) + 2 * row.guided
+    return int(max(noises, 0) * (lanes // 2) + 2 * row.guided)
 
 
 @inline

@@ -133,7 +133,8 @@ class ParticleFilter(Filter):
         if transition is not self._transition:
             self._transition, self._buffers = transition, {}
         if plan.proposal not in self._buffers:
-            buffers, advance = self._allocate(transition, plan.proposal), engine.advance
+            buffers = self._allocate(transition, plan.proposal)
+            advance: Callable[..., Any] = engine.advance
             swarms = plan.proposal >= IMPROVED_WHALES  # whose moves depend on one another
             if not swarms and work_of(self.model, plan, self.count) >= large_clouds.LEAST_WORK:
                 advance = large_clouds.ThreadedPasses(*buffers).advance

@@ -112,12 +112,13 @@ def _sweep(
 ) -> None:  # fmt: skip
     """Run the blocks from `start` up to `stop`."""
     machine, code, constants, scratch, tile, input_room, output_room = routine
+    held = -1
     for block in range(start, stop):
         for first in range(cuts[block], cuts[block + 1], CHUNK):
             count = min(CHUNK, cuts[block + 1] - first)
             inputs = input_room.reshape(-1)[: len(input_room) * count].reshape(-1, count)
             found = output_room.reshape(-1)[: len(output_room) * count].reshape(-1, count)
-            _gather(cells, state_rows, first, inputs)
+            held = _gather(cells, state_rows, first, inputs, held)
             evaluate(Routine(machine, code, constants, scratch, tile, inputs, found))
             found = found[: _chain(found, cells.states, first)]
             if len(results.outputs):
@@ -129,19 +130,22 @@ def _sweep(
 
 
 @inline
-def _gather(cells: Cells, state_rows: Ints, first: int, out: Floats) -> None:
+def _gather(cells: Cells, state_rows: Ints, first: int, out: Floats, held: int) -> int:
+    """Answers the item if it fills a whole chunk. Its values are then `held` for the next."""
     values, groups, starts, edges, columns, states = cells
     size, item, cell = values.shape[1], _item_at(starts, first), 0
+    sole = item if out.shape[1] == CHUNK <= starts[item + 1] - first else -1
     while cell < out.shape[1]:
         end = min(starts[item + 1] - first, out.shape[1])
         row = edges[groups[item]] + first + cell - starts[item]
-        for j in range(size):
+        for j in range(0 if held == sole >= 0 else size):
             fill(values[item, j], out[j, cell:end])
         for j in range(len(columns)):
             copy(columns[j, row:], out[size + j, cell:end])
         item, cell = item + 1, end
     for j in range(states.shape[1]):
         copy(states[0, j, first:], out[state_rows[j]])
+    return sole
 
 
 @inline

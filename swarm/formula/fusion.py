@@ -80,11 +80,14 @@ def fused(listing: Listing, long: bool) -> Any:
 
 
 class _VectorPrinter(Printer):
-    """Keeps to what vectorises, and leaves the sines of huge angles to the machine."""
+    """Keeps to what vectorises, and leaves huge angles and whole exponents to the machine."""
 
     def _apply(self, op: Op, block: Block, *names: str) -> str:
-        if op >= Op.POWER:
+        if op > Op.POWER:
             raise UnprintableError
+        if op == Op.POWER:
+            block.lines.append(f"exact &= {names[1]} != np.floor({names[1]})")
+            return self._let(block, f"fractional_power({names[0]}, {names[1]})")
         if op not in (Op.SIN, Op.COS):
             return super()._apply(op, block, *names)
         block.lines.append(f"exact &= not abs({names[0]}) > LARGEST_ANGLE")

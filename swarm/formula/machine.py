@@ -42,8 +42,8 @@ class Op(IntEnum):
     LESS_EQUAL = auto()
     EQUAL = auto()
     WHERE = auto()
-    # The same, through libm.
     POWER = auto()
+    # The same, through libm.
     MODULO = auto()
     FLOOR_DIVIDE = auto()
     ROUND = auto()
@@ -214,6 +214,14 @@ def _elementwise(op: int, a: Floats, b: Floats, c: Floats, affine: Floats, out: 
         for i in range(count):
             chosen, other = x(i), y(i)
             out[i] = chosen if c[i] else other
+    elif op == Op.POWER:
+        whole = False
+        for i in range(count):
+            whole |= y(i) == np.floor(y(i))
+            out[i] = fractional_power(x(i), y(i))
+        for i in range(count if whole else 0):  # so that 2^k is exact, and x may be negative
+            if y(i) == np.floor(y(i)):
+                out[i] = libm(op, x(i), y(i))
     elif op < Op.WHERE:
         less, equal = op != Op.EQUAL, op != Op.LESS
         for i in range(count):
@@ -221,6 +229,11 @@ def _elementwise(op: int, a: Floats, b: Floats, c: Floats, affine: Floats, out: 
     else:
         for i in range(count):
             out[i] = libm(op, x(i), y(i))
+
+
+@inline
+def fractional_power(x: float, y: float) -> float:
+    return exp(y * log(x))
 
 
 @inline

@@ -36,6 +36,7 @@ _EXPRESSIONS = {
     Op.EXP: "exp({0})",
     Op.LOG: "log({0})",
     Op.TANH: "tanh({0})",
+    Op.POWER: "math.pow({0}, {1})",
     Op.SQRT: "math.sqrt({0})",
     Op.ABS: "abs({0})",
     Op.FLOOR: "np.floor({0})",

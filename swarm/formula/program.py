@@ -72,7 +72,7 @@ class Program:
             self._heavy = count * self.nanoseconds > threads.WORTHWHILE
         outputs = self._outputs
         if self._heavy:
-            self._in_threads(np.require(points, requirements="CW"))
+            self._in_threads(np.require(points, requirements=["C", "W"]))
         else:
             execute(self.code, self.constants, self.scratch, self.tile, points, outputs, 0, count)
         return self._first

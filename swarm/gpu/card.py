@@ -11,15 +11,18 @@ import numpy as np
 from numba import config, cuda
 
 from swarm.formula.printer import define
-from swarm.gpu.offload import CardError
-from swarm.numerics.kernel import compiling
+from swarm.formula.routine import Routine
+from swarm.gpu.offload import INSTALLED, CardError
+from swarm.numerics.kernel import compiling, inline
 from swarm.numerics.rebinding import IN_PYTHON, Rebinding
 
 SIMULATED = bool(config.ENABLE_CUDASIM)
-THREADS = 8 if SIMULATED else 256
+THREADS = 4 if SIMULATED else 256
 """In a block. The simulator starts a Python thread for each."""
-RESIDENT = 32 if SIMULATED else 65_536
+RESIDENT = 8 if SIMULATED else 65_536
 """About how many threads keep a large card busy."""
+UNUSED: Any = 0
+"""For a field of the processor's tuples that a card's kernel never reads."""
 
 
 def _for_a_card() -> Rebinding:
@@ -41,6 +44,8 @@ def open_card(simulated: bool) -> None:
     """Raise an error unless there is a card, or a simulator and that will do."""
     if SIMULATED and not simulated:
         raise CardError("it is only simulated")
+    if not (SIMULATED or INSTALLED):
+        raise CardError("the extra swarmd[gpu] is not installed")
     cuda.current_context()
 
 
@@ -95,7 +100,7 @@ class Array:
 
 
 class Kernel:
-    def __init__(self, function: Any, most_threads: int = THREADS, **names: object) -> None:
+    def __init__(self, function: Any, most_threads: int = THREADS, /, **names: object) -> None:
         """`names` replace globals, in `function` and in the kernels that it calls."""
         self.function = rebound(function, **names)
         options = {} if SIMULATED else {"launch_bounds": most_threads}
@@ -115,6 +120,12 @@ def _on_card(argument: object) -> object:
     if type(argument) is tuple:
         return tuple(map(_on_card, argument))
     return Array.of(argument).device if isinstance(argument, Array | np.ndarray) else argument
+
+
+@inline
+def routine(which: int, constants: Any, inputs: Any, outputs: Any) -> Routine:
+    """For a printed program, which needs no code or scratch space."""
+    return Routine(which, UNUSED, constants, UNUSED, UNUSED, inputs, outputs)
 
 
 def printed_piece(lines: Sequence[str]) -> Any:

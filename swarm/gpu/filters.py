@@ -10,6 +10,7 @@ from numba import cuda
 from swarm.arrays import Floats, Ints
 from swarm.filters.cloud import Cloud
 from swarm.filters.engine import Plan, Routines, Row, Workspace, draws_of_batch, propagate
+from swarm.filters.estimates import BOOTSTRAP
 from swarm.filters.model import Model
 from swarm.filters.passes import Passes, measure, three
 from swarm.filters.row_programs import SLOTS
@@ -17,8 +18,7 @@ from swarm.filters.summary import CELLS, cell_of
 from swarm.filters.transition import Transition
 from swarm.formula.printer import Index, Printer, indented
 from swarm.formula.program import Program
-from swarm.formula.routine import Routine
-from swarm.gpu.card import RESIDENT, Array, Kernel, printed_piece, rebound
+from swarm.gpu.card import RESIDENT, UNUSED, Array, Kernel, printed_piece, rebound, routine
 from swarm.numerics.fast_math import fill_noise
 from swarm.numerics.random import Stream, ahead, skip
 
@@ -124,18 +124,18 @@ def _move(
     i, local, count = cuda.grid(1), cuda.local.array, samplers.size - 1
     if i >= parents.size:
         return
-    move = Routine(0, 0, constants, 0, 0, local(INPUTS, np.float64), local(OUTPUTS, np.float64))
-    model = Routines(move, 0, 0, samplers[:count], samplers[count], 0, 0)
-    old, new = (
-        Cloud(states, log_weights, 0, 0, 0, 0),
-        Cloud(new_states, new_log_weights, 0, 0, 0, 0),
-    )
+    move = routine(0, constants, local(INPUTS, np.float64), local(OUTPUTS, np.float64))
+    model = Routines(move, UNUSED, UNUSED, samplers[:count], samplers[count], UNUSED, UNUSED)
+    old = Cloud(states, log_weights, UNUSED, UNUSED, UNUSED, UNUSED)
+    new = Cloud(new_states, new_log_weights, UNUSED, UNUSED, UNUSED, UNUSED)
     half, lane = lanes // 2, i % lanes
     counter = local(1, np.uint64)
     counter[0] = skip(block, i // lanes * draws + lane % half)
-    noise = counter, local(2, np.float64), lane // half, half
-    plan, work = Plan(0, 0, 0.0, False, 0, 0.0), _Work(parents, 0, 0, 0)
-    propagate(plan, model, Row(*row), old, new, work, noise, i, i + 1)
+    noise: Any = counter, local(2, np.float64), lane // half, half
+    work: Any = _Work(parents, UNUSED, UNUSED, UNUSED)
+    propagate(
+        Plan(BOOTSTRAP, 0, 0.0, False, 0, 0.0), model, Row(*row), old, new, work, noise, i, i + 1
+    )
 
 
 _fill_pair = rebound.piece(fill_noise)

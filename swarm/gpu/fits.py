@@ -10,11 +10,11 @@ from swarm.arrays import Floats
 from swarm.fitting.row_program import RowProgram
 from swarm.fitting.sweep import Cells, add_rows
 from swarm.formula.printer import Index, Printer, indented
-from swarm.gpu.card import RESIDENT, Array, Kernel, printed_piece
+from swarm.gpu.card import RESIDENT, SIMULATED, Array, Kernel, printed_piece
 from swarm.numerics.qr import absorb
 
 _BATCH = 16  # rows that a factor takes in at once
-_FAN_IN = 16
+_FAN_IN = 2 if SIMULATED else 16
 _MOST_NUMBERS = 50_000_000  # in all the threads' factors
 
 # Each model's kernel has these replaced.

@@ -22,9 +22,9 @@ from swarm.formula.printer import (
     indented,
 )
 from swarm.formula.program import Program
-from swarm.gpu.card import RESIDENT, THREADS, Array, Kernel
+from swarm.gpu.card import RESIDENT, SIMULATED, THREADS, Array, Kernel
 
-_BLOCK = 4 * THREADS
+_BLOCK = THREADS if SIMULATED else 4 * THREADS
 
 
 class Backend:
@@ -43,6 +43,7 @@ class Backend:
         )
         self._kernel, self._constants = _kernel(tuple(source)), Array.of(program.constants)
         self._outputs = Array.empty((program.rows, 1))
+        self.width = 4 * RESIDENT // _BLOCK if printer.loops else RESIDENT // 8
 
     def __call__(self, points: Floats | Array) -> Floats:
         count, width = points.shape[1], THREADS
@@ -57,7 +58,7 @@ class Backend:
 
 @lru_cache(64)
 def _kernel(source: tuple[str, ...]) -> Kernel:
-    return Kernel(define(source, cuda=cuda), most_threads=_BLOCK)
+    return Kernel(define(source, cuda=cuda), _BLOCK)
 
 
 class _Printer(LoopPrinter):

@@ -8,8 +8,16 @@ from numba import cuda
 
 from swarm.formula.printer import Printer, indented
 from swarm.formula.program import Program
-from swarm.formula.routine import Routine
-from swarm.gpu.card import SIMULATED, THREADS, Array, Kernel, printed_piece, rebound
+from swarm.gpu.card import (
+    RESIDENT,
+    SIMULATED,
+    THREADS,
+    Array,
+    Kernel,
+    printed_piece,
+    rebound,
+    routine,
+)
 from swarm.numerics.vectors import fill
 from swarm.ode.integrator import Records, Solutions, Stops, integrate
 from swarm.ode.rosenbrock import STAGES, Stepper, Tangents
@@ -30,7 +38,7 @@ CURVATURE_ENTRIES: Any = ()
 class Backend:
     """Does what `integrate` does, for solutions with or without sensitivities."""
 
-    lanes = 1
+    lanes, width = 1, RESIDENT // 8
 
     def __init__(self, system: System, sensitive: bool) -> None:
         stepper = system.stepper
@@ -110,16 +118,16 @@ def _solve(
     local, real = cuda.local.array, np.float64
     shared, numbers = local(INPUTS, real), local((7, 1, 1), real)
     stepper = Stepper(
-        Routine(0, 0, constants[0], 0, 0, shared, local(STATES, real)),
-        Routine(1, 0, constants[1], 0, 0, shared, local(JACOBIAN, real)),
+        routine(0, constants[0], shared, local(STATES, real)),
+        routine(1, constants[1], shared, local(JACOBIAN, real)),
         Factors(*FACTORS), local(LU, real), local(STATES, real),
         numbers[0], numbers[1], numbers[2], numbers[3], numbers[4],
         local(STAGE_STATES, real), local(STAGE_SLOPES, real), local(STATES, real),
     )  # fmt: skip
     tangents = Tangents(
-        Routine(2, 0, constants[2], 0, 0, local(SLOPE_INPUTS, real), local(SLOPES, real)),
+        routine(2, constants[2], local(SLOPE_INPUTS, real), local(SLOPES, real)),
         Sparse(*SLOPE_ENTRIES),
-        Routine(3, 0, constants[3], 0, 0, local(CURVATURE_INPUTS, real), local(CURVATURES, real)),
+        routine(3, constants[3], local(CURVATURE_INPUTS, real), local(CURVATURES, real)),
         Sparse(*CURVATURE_ENTRIES),
         local(TANGENT_LU, real), local(HEIGHT, real), local(HEIGHT, real),
         local(STAGE_SLOPES, real),

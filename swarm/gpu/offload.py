@@ -14,7 +14,7 @@ from typing import Any, Generic, Literal, TypeVar, cast, get_args
 from swarm.errors import InputError
 from swarm.formula.printer import UnprintableError
 from swarm.state import Transient
-from swarm.threads import cores
+from swarm.threads import WORTHWHILE, cores
 
 Device = Literal["auto", "cpu", "gpu"]
 Result = TypeVar("Result")
@@ -22,7 +22,7 @@ Backend = TypeVar("Backend")
 
 COMPILE_NANOSECONDS = 3e9
 """About what it takes to open the card and compile a model for it."""
-_INSTALLED = find_spec("numba_cuda") is not None
+INSTALLED = find_spec("numba_cuda") is not None
 _LEAST_NANOSECONDS = {"cpu": math.inf, "auto": 1e5, "gpu": 0.0}
 _SPEEDUP = 300  # over one core, when the card is full
 
@@ -68,7 +68,7 @@ def device_from_environment() -> Device:
 
 def run_on(device: Device, work: Callable[[], Result]) -> tuple[Result, Usage]:
     """Do `work`, which may use the card. If that fails, do it again without."""
-    token = _usage.set(usage := Usage("cpu" if device == "auto" and not _INSTALLED else device))
+    token = _usage.set(usage := Usage("cpu" if device == "auto" and not INSTALLED else device))
     try:
         return work(), usage
     except CardError as error:
@@ -100,25 +100,18 @@ class Offload(Transient, Generic[Backend]):
         the card's time however small the work, and `repeats` how many such batches are to come."""
         if nanoseconds < self.least or not (usage := self._usage) or usage is not _usage.get():
             return None
-        if usage.wanted == "auto":
-            threads = min(cores() ** 0.85, 1 + nanoseconds / 2e5)
-            saving = nanoseconds / threads - (latency + nanoseconds / _SPEEDUP)
-            self._spent += nanoseconds / threads
-            self._saved += max(saving, 0)
-            foreseen = self._saved + saving * repeats > COMPILE_NANOSECONDS
-            if saving <= 0 or not (foreseen or self.earned):
-                return None
-        return self._open(usage)
+        on_cores = nanoseconds / min(cores() ** 0.85, 1 + nanoseconds / WORTHWHILE)
+        saving = on_cores - (latency + nanoseconds / _SPEEDUP)
+        self._spent, self._saved = self._spent + on_cores, self._saved + max(saving, 0)
+        paid = self._backend is not None or self._saved + saving * repeats > COMPILE_NANOSECONDS
+        return self._open(usage) if usage.wanted == "gpu" or (saving > 0 and paid) else None
 
-    @property
-    def earned(self) -> bool:
-        """Whether the model is on the card, or has taken longer than putting it there would."""
-        return self._backend is not None or self._spent > COMPILE_NANOSECONDS
-
-    def worth_filling(self) -> bool:
-        """Whether a search should ask for larger batches, which would cost the card no more."""
+    def width(self) -> int:
+        """How many points a search should ask for at once, since fewer would cost the card as
+        much. It is 0 until the model has taken longer than compiling it does."""
         usage = self._usage
-        return bool(usage and self.earned and self._open(usage))
+        backend: Any = usage and self._spent > COMPILE_NANOSECONDS and self._open(usage)
+        return backend.width if backend else 0
 
     def _open(self, usage: Usage) -> Backend | None:
         if self._backend is None:

@@ -26,7 +26,7 @@ def adopt(swarm: ParallelSwarm) -> None:
 
 def move(swarm: ParallelSwarm) -> None:
     arrays = [getattr(swarm, name) for name in swarm.coordinates]
-    improved = swarm.improved if isinstance(swarm, ParticleSwarm) else []
+    improved = swarm.improved if isinstance(swarm, ParticleSwarm) else np.empty(0)
     # One copy takes no longer than several would each.
     news = np.concatenate([swarm.task.box, swarm.leaders, swarm.controls, improved], axis=None)
     if arrays[0] not in _buffers:

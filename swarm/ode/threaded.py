@@ -29,7 +29,8 @@ class Integrator:
     ) -> None:
         def part(start: int, stop: int) -> None:
             own = Solutions._make(array[start:stop] for array in solutions)
-            integrate(*self._buffers(), own, stops, records, tolerance)
+            stepper, tangents, lanes = self._buffers()
+            integrate(stepper, tangents, lanes, own, stops, records, tolerance)
 
         count = len(solutions.states)
         threads.split(part, count, count * self.nanoseconds * (ROUGH / tolerance) ** 0.2, LANES)

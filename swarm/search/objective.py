@@ -41,6 +41,8 @@ class Objective:
     """If there are any, `function` gives a further row for each output that these name."""
     formulas: Formulas | None = None
     """What `function` computes, if that is known."""
+    width: Callable[[], int] = int
+    """How many points at once would fill a GPU; 0 unless one is in use."""
 
     @classmethod
     def of_formulas(
@@ -53,7 +55,7 @@ class Objective:
         program = compiler.program(*values)
         function = program if len(values) > 1 else program.scalar
         formulas = Formulas(compiler, values, program, Offload("formulas", program))
-        return cls(space, function, maximize, formulas=formulas)
+        return cls(space, function, maximize, formulas=formulas, width=formulas.offload.width)
 
     @property
     def count(self) -> int:

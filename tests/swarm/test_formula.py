@@ -255,7 +255,7 @@ def test_a_printed_formula_gives_the_machines_values(text, size):
 @pytest.mark.parametrize(
     ("text", "size"),
     [
-        ("sum((3*exp(-0.5*((c - a)/v[0])^2) + 0.1*c*a - tanh(c + 1) - log(abs(v)))^2)", 1000),
+        ("sum((3*exp(-0.5*((c - a)/v[0])^2) + 0.1*c*a - tanh(c + 1) - abs(v)^(a/3))^2)", 1000),
         ("sum((v[1:] - mean(v)*c[:-1])^2) + sum(cos(7*v[::-1]) * sin(1e6*a*c))", 777),
         ("cumsum(v*v + a)/sum(where(v > a, sqrt(c*v), -v)) + max(v) + [c, 2*c, -c] @ v", 3),
         ("v[floor(a*2)] + interp(a, [-1, 0, 1], [3, 5, 4]) + sin(exp(exp(2*a)))*c[floor(a)]", 3),

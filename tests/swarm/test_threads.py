@@ -6,7 +6,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import swarm
+from harness import filter_models, gpu_cases
 from swarm import threads
+from swarm.filters import large_clouds
+from swarm.formula import fusion
+from swarm.ode.solver import Request
 from workers.queue import core_table
 
 
@@ -88,3 +92,53 @@ def test_a_swarm_is_the_same_in_any_number_of_threads(
     small = search()
     monkeypatch.setattr(threads, "WORTHWHILE", 1)
     assert in_threads(search) == [small] * 3
+
+
+def test_a_formula_is_the_same_in_any_number_of_threads_and_once_it_is_fused(monkeypatch):
+    def search():
+        found = gpu_cases.searched("sum(abs(x[0]*exp(x[1]*t) - t))", 2, "ga", 7, 5, data)
+        return np.concatenate(found).tolist()
+
+    data = {"t": np.linspace(0, 1, 999)}
+    small = search()
+    monkeypatch.setattr(threads, "WORTHWHILE", 1)
+    assert in_threads(search) == [small] * 3
+    monkeypatch.setattr(fusion, "PATIENCE_SECONDS", 1e-9)
+    monkeypatch.setattr(fusion, "_kernels", {})
+    assert in_threads(search) == [small] * 3
+    assert len(fusion._kernels) == 1
+
+
+def test_equations_are_the_same_in_any_number_of_threads(monkeypatch):
+    monkeypatch.setattr(threads, "WORTHWHILE", 1)
+    ode = {"x": ("b", "(a - y)*x"), "y": (1, "(x - 2)*y + sin(time)")}
+    solver = gpu_cases.solver_of(ode, "ab", [1, 2], events=[{"at": "a", "set": {"x": "x + a"}}])
+    values = np.random.default_rng(0).uniform(0.5, 3, (2, 101))
+    request = Request(values, np.zeros(101, int), np.arange(2), np.arange(2), 1e-6)
+    first, *others = in_threads(lambda: [part.tolist() for part in solver.solve(request)[:2]])
+    assert others == [first] * 2
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "method",
+    [
+        {"algorithm": "bootstrap", "params": {"particles": 9001, "resampler": "stratified"}},
+        {"algorithm": "whale-guided", "params": {"particles": 701}},
+        {"params": {"particles": 5000}},
+    ],
+)
+def test_a_large_cloud_is_the_same_in_any_number_of_threads_and_agrees_with_a_small(
+    method, monkeypatch
+):
+    def estimates():
+        table = filter_models.run(model, {"z": [3, np.nan, 0.2, 500, 9]}, **method).tables
+        return np.array([x for x in table["estimates"].values() if x.dtype == float])
+
+    model = filter_models.growth()
+    small = estimates()
+    monkeypatch.setattr(threads, "WORTHWHILE", 1)
+    monkeypatch.setattr(large_clouds, "LEAST_WORK", 1)
+    first, *others = in_threads(estimates)
+    np.testing.assert_array_equal(others, [first] * 2)
+    np.testing.assert_allclose(first, small, rtol=1e-7, atol=1e-7)

@@ -2,7 +2,7 @@
 
 import secrets
 from abc import abstractmethod
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, Literal, NamedTuple, Protocol, Self
 
@@ -37,6 +37,14 @@ class Outcome:
     tables: dict[str, Table] = field(default_factory=dict)
     model: bytes | None = None
     """What `predict` or a continuing job needs: `swarm.state.dumps` of plain dicts and arrays."""
+
+
+def outcome_on(device: Device, work: Callable[[], Outcome]) -> Outcome:
+    """Do `work` with a GPU if `device` allows, and say in its result how that went."""
+    outcome, usage = run_on(device, work)
+    if isinstance(result := outcome.result, JobResult):
+        result.device, result.warnings = usage.device, result.warnings + usage.warnings
+    return outcome
 
 
 @dataclass(frozen=True)
@@ -119,13 +127,6 @@ class Spec(Schema):
     @abstractmethod
     def run(self, context: Context) -> Outcome:
         """Do the work of a resolved spec. An `InputError` fails the job with its message."""
-
-    def run_on(self, device: Device, context: Context) -> Outcome:
-        """`run`, with a GPU if `device` allows. If that fails, go on from the last checkpoint."""
-        outcome, usage = run_on(device, lambda: self.run(context))
-        if isinstance(result := outcome.result, JobResult):
-            result.device, result.warnings = usage.device, result.warnings + usage.warnings
-        return outcome
 
     @classmethod
     @abstractmethod

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from swarm.driver import Progress
 from swarm.errors import InputError, unknown
 from swarm.gpu.offload import Device
-from workers.kinds.base import EarlierJob, Outcome, Spec
+from workers.kinds.base import EarlierJob, Outcome, Spec, outcome_on
 from workers.limits import Limits
 from workers.tables.convert import from_columns
 from workers.tables.table import Dataset, Table
@@ -27,7 +27,7 @@ class Local:
         """Do all of a resolved spec's work, whether it comes whole, in parts or in rounds."""
         context, count = self, spec.parts()
         if not count:
-            return spec.run_on(self.device, self)
+            return outcome_on(self.device, lambda: spec.run(self))
         while True:
             gathered = spec.gather([spec.run_part(i, context) for i in range(count)], context)
             if isinstance(gathered, Outcome):

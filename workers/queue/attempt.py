@@ -11,6 +11,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from enum import Enum, auto
 from functools import cached_property
+from typing import Self
 
 from swarm.driver import Progress
 from workers.kinds.base import EarlierJob, Sources
@@ -88,6 +89,12 @@ class Attempt:
     def checkpoint(self) -> bytes | None:
         return with_retries(lambda: self.lease.checkpoint(self._version))
 
+    def afresh(self) -> Self:
+        """For a run from the latest checkpoint, which a job whose GPU has failed makes again."""
+        vars(self).pop("checkpoint", None)
+        self._snapshot = None
+        return self
+
     @cached_property
     def shared(self) -> bytes | None:
         return with_retries(self.lease.shared)
@@ -157,7 +164,6 @@ class Attempt:
         began = time.monotonic()
         try:
             self.lease.save(self._version, snapshot(), self.seconds, _reached(self.progress))
-            vars(self).pop("checkpoint", None)  # A job whose GPU fails asks for it again.
         except UnavailableError as error:
             log.warning("no checkpoint: %s", error, extra={"job": self.lease.job.id})
             return False

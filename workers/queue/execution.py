@@ -7,7 +7,7 @@ from sqlalchemy.exc import DBAPIError
 
 from swarm.driver import Progress
 from swarm.errors import InputError
-from workers.kinds.base import NextRound, Outcome, Spec
+from workers.kinds.base import NextRound, Outcome, Spec, outcome_on
 from workers.logs import log
 from workers.queue.attempt import Attempt, Interrupted, Stop
 from workers.queue.retries import with_retries
@@ -76,7 +76,7 @@ def _work(attempt: Attempt, spec: Spec) -> Verdict:
         unwanted = attempt.stop in (Stop.CANCEL, Stop.TIME_LIMIT)
         return None if unwanted else spec.run_part(lease.part, attempt)
     if not attempt.gathering:
-        return _ending(attempt, spec.run_on(attempt.device, attempt))
+        return _ending(attempt, outcome_on(attempt.device, lambda: spec.run(attempt.afresh())))
     attempt.cut_short = lease.job.stopping
     gathered = spec.gather(with_retries(lease.parts), attempt)
     if isinstance(gathered, Outcome):

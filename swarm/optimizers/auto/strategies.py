@@ -63,6 +63,7 @@ def _cma(now: Situation) -> Plan:
     d = now.task.dimensions
     usual = default_population(d)
     wanted = usual * (16 * 2 ** min(now.turn - 1, 10) if now.turn else 3)
+    wanted = max(wanted, now.task.objective.width() if now.task.objective else 0)
     population = int(max(min(wanted, now.left / (100 + 15 * d), 500_000 // d), usual))
     allowance = now.left / 2 if now.resumable else math.inf
     start, sigma = now.task.sample(now.random, 4).mean(axis=1), 0.1 if now.turn % 2 else 0.2

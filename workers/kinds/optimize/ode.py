@@ -81,8 +81,9 @@ class EndStates:
         further = compiler.inputs[len(plain.space.variables) :]
         if constraints and reads(compiler.graph, constraints.blocks, further).any():
             constraints = _EndConstraints(constraints, compiler, self)
+        width = self.solver.offloads[False].width
         function = OdeFunction(self, _EndProgram(compiler.graph, values, self))
-        return Objective(plain.space, function, plain.maximize, constraints)
+        return Objective(plain.space, function, plain.maximize, constraints, width=width)
 
     def extend(self, values: Floats) -> Floats:
         """The objective and the constraints ask for the same batch, so the last one is kept."""
