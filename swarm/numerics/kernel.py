@@ -24,6 +24,7 @@ from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import cpu_target
 from numba.core.runtime import rtsys
+from numba.core.types.misc import unliteral
 from numba.extending import get_cython_function_address, intrinsic
 from platformdirs import user_cache_path
 
@@ -61,13 +62,13 @@ def padded_kernel(function: Function) -> Function:
 
 def inline(function: Function) -> Function:
     """A piece of other kernels, which Python cannot call."""
-    return cast(Function, numba.njit(function, forceinline=True, no_cpython_wrapper=True, **_FLAGS))
+    return cast(Function, _jit(function, forceinline=True, no_cpython_wrapper=True, **_FLAGS))
 
 
 def reduction(function: Function) -> Function:
     """A piece of other kernels whose sums may be reordered, so that they vectorise."""
     flags = _FLAGS | {"fastmath": {"contract", "reassoc", "nsz"}}
-    return cast(Function, numba.njit(function, no_cpython_wrapper=True, **flags))
+    return cast(Function, _jit(function, no_cpython_wrapper=True, **flags))
 
 
 def printed_kernel(function: Any) -> Any:
@@ -143,13 +144,21 @@ def on_compile(listener: Callable[[], object]) -> None:
     _listeners.append(listener)
 
 
+def _jit(function: Callable[..., Any], **flags: object) -> Any:
+    """`numba.njit`, except that a constant argument does not get a compiled version of its own."""
+    dispatcher = numba.njit(function, **flags)
+    typed = dispatcher.get_call_template
+    dispatcher.get_call_template = lambda types, named: typed(tuple(map(unliteral, types)), named)
+    return dispatcher
+
+
 def _cached(function: Function, style: tuple[int, bool] = _SHORT, **flags: bool) -> Function:
     # Numba's cache misses edits to a callee in another file, so the folder's name covers those.
     sources = sorted(_imported(function.__module__))
     digest = hashlib.sha256("".join(map(_source, sources)).encode()).hexdigest()[:16]
     usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(_cache_folder() / digest)
     try:
-        dispatcher = numba.njit(function, cache=True, **_FLAGS | flags)
+        dispatcher = _jit(function, cache=True, **_FLAGS | flags)
     finally:
         numba.config.CACHE_DIR = usual
     # Two processes that compile one kernel at once can corrupt its cache entry.

@@ -147,7 +147,9 @@ def test_a_long_search_is_widened_to_fill_the_card(with_auto, monkeypatch):
     def first_population(seconds):
         objective = gpu_cases.search_of("sum(abs(x))", 2, "pso", 1, 2).objective
         objective.formulas.offload.choose(seconds * 1e9, np.inf)
-        search = Search(replace(objective, formulas=None), *choose("auto", {}), Stop(evaluations=10**7), 1)
+        search = Search(
+            replace(objective, formulas=None), *choose("auto", {}), Stop(evaluations=10**7), 1
+        )
         search.optimizer.agenda = ["cma"]
         return search.ask().shape[1]
 

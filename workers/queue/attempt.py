@@ -9,6 +9,7 @@ import math
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from enum import Enum, auto
 from functools import cached_property
 from typing import Self
@@ -91,8 +92,9 @@ class Attempt:
 
     def afresh(self) -> Self:
         """For a run from the latest checkpoint, which a job whose GPU has failed makes again."""
-        vars(self).pop("checkpoint", None)
-        self._snapshot = None
+        if self._snapshot:  # It has run before.
+            vars(self).pop("checkpoint", None)
+            self.lease, self._snapshot = replace(self.lease, checkpointed=True), None
         return self
 
     @cached_property
