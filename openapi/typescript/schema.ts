@@ -1094,6 +1094,13 @@ export interface components {
              */
             warnings?: string[];
             /**
+             * Device
+             * @description `gpu` if a graphics card did some of the work.
+             * @default cpu
+             * @enum {string}
+             */
+            device?: "cpu" | "gpu";
+            /**
              * Clusters
              * @description How many clusters there are.
              */
@@ -1337,6 +1344,13 @@ export interface components {
              * @description Sentences on whatever makes the answer doubtful.
              */
             warnings?: string[];
+            /**
+             * Device
+             * @description `gpu` if a graphics card did some of the work.
+             * @default cpu
+             * @enum {string}
+             */
+            device?: "cpu" | "gpu";
             /**
              * Baseline
              * @description The first algorithm, against which the others are tested.
@@ -1825,6 +1839,13 @@ export interface components {
              */
             warnings?: string[];
             /**
+             * Device
+             * @description `gpu` if a graphics card did some of the work.
+             * @default cpu
+             * @enum {string}
+             */
+            device?: "cpu" | "gpu";
+            /**
              * Log Likelihood
              * @description The log density of all readings; null for `iws` and `gfa`, or if a reading was impossible.
              */
@@ -2065,6 +2086,13 @@ export interface components {
              * @description Sentences on whatever makes the answer doubtful.
              */
             warnings?: string[];
+            /**
+             * Device
+             * @description `gpu` if a graphics card did some of the work.
+             * @default cpu
+             * @enum {string}
+             */
+            device?: "cpu" | "gpu";
             /**
              * Best
              * @description The best point found, by variable.
@@ -2349,6 +2377,13 @@ export interface components {
              * @description Sentences on whatever makes the answer doubtful.
              */
             warnings?: string[];
+            /**
+             * Device
+             * @description `gpu` if a graphics card did some of the work.
+             * @default cpu
+             * @enum {string}
+             */
+            device?: "cpu" | "gpu";
             /**
              * Epochs
              * @description The trainer's epochs; in a blend, those of its leading perceptron.
@@ -3089,6 +3124,13 @@ export interface components {
              * @description Sentences on whatever makes the answer doubtful.
              */
             warnings?: string[];
+            /**
+             * Device
+             * @description `gpu` if a graphics card did some of the work.
+             * @default cpu
+             * @enum {string}
+             */
+            device?: "cpu" | "gpu";
             /**
              * Best
              * @description The best point found, by variable.
@@ -3985,6 +4027,13 @@ export interface components {
              */
             warnings?: string[];
             /**
+             * Device
+             * @description `gpu` if a graphics card did some of the work.
+             * @default cpu
+             * @enum {string}
+             */
+            device?: "cpu" | "gpu";
+            /**
              * Log Likelihood
              * @description The log density of all readings; null for `iws` and `gfa`, or if a reading was impossible.
              */
@@ -4661,6 +4710,13 @@ export interface components {
              * @description Sentences on whatever makes the answer doubtful.
              */
             warnings?: string[];
+            /**
+             * Device
+             * @description `gpu` if a graphics card did some of the work.
+             * @default cpu
+             * @enum {string}
+             */
+            device?: "cpu" | "gpu";
             /**
              * Epochs
              * @description The trainer's epochs; in a blend, those of its leading perceptron.

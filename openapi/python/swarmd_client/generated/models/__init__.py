@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from .cluster_objective import ClusterObjective
     from .cluster_objective_cost import ClusterObjectiveCost
     from .cluster_result import ClusterResult
+    from .cluster_result_device import ClusterResultDevice
     from .cluster_result_left_out import ClusterResultLeftOut
     from .cluster_result_stopped_by import ClusterResultStoppedBy
     from .cluster_spec import ClusterSpec
@@ -32,6 +33,7 @@ if TYPE_CHECKING:
     from .columns_columns import ColumnsColumns
     from .compare_job import CompareJob
     from .compare_result import CompareResult
+    from .compare_result_device import CompareResultDevice
     from .compare_result_metrics import CompareResultMetrics
     from .compare_result_ranks import CompareResultRanks
     from .compare_result_wins import CompareResultWins
@@ -63,6 +65,7 @@ if TYPE_CHECKING:
     from .filter_job import FilterJob
     from .filter_result import FilterResult
     from .filter_result_angles import FilterResultAngles
+    from .filter_result_device import FilterResultDevice
     from .filter_result_rmse_by_state import FilterResultRmseByState
     from .filter_result_stopped_by import FilterResultStoppedBy
     from .filter_simulation import FilterSimulation
@@ -78,6 +81,7 @@ if TYPE_CHECKING:
     from .fit_result_correlations_additional_property import FitResultCorrelationsAdditionalProperty
     from .fit_result_dates import FitResultDates
     from .fit_result_derived import FitResultDerived
+    from .fit_result_device import FitResultDevice
     from .fit_result_intervals import FitResultIntervals
     from .fit_result_standard_errors import FitResultStandardErrors
     from .fit_result_stopped_by import FitResultStoppedBy
@@ -87,6 +91,7 @@ if TYPE_CHECKING:
     from .fit_spec_variables import FitSpecVariables
     from .forecast_job import ForecastJob
     from .forecast_result import ForecastResult
+    from .forecast_result_device import ForecastResultDevice
     from .forecast_result_missing_values import ForecastResultMissingValues
     from .forecast_result_models import ForecastResultModels
     from .forecast_spec import ForecastSpec
@@ -142,6 +147,7 @@ if TYPE_CHECKING:
     from .optimize_job import OptimizeJob
     from .optimize_result import OptimizeResult
     from .optimize_result_best import OptimizeResultBest
+    from .optimize_result_device import OptimizeResultDevice
     from .optimize_result_outputs_type_0 import OptimizeResultOutputsType0
     from .optimize_result_stopped_by import OptimizeResultStoppedBy
     from .optimize_spec import OptimizeSpec
@@ -189,6 +195,7 @@ if TYPE_CHECKING:
     from .stored_trial_state import StoredTrialState
     from .stream import Stream
     from .stream_angles import StreamAngles
+    from .stream_device import StreamDevice
     from .stream_latest_type_0 import StreamLatestType0
     from .stream_page import StreamPage
     from .stream_rmse_by_state import StreamRmseByState
@@ -222,6 +229,7 @@ if TYPE_CHECKING:
     from .tracking_truth import TrackingTruth
     from .train_job import TrainJob
     from .train_result import TrainResult
+    from .train_result_device import TrainResultDevice
     from .train_result_importance import TrainResultImportance
     from .train_result_left_out import TrainResultLeftOut
     from .train_result_missing_values import TrainResultMissingValues
@@ -273,6 +281,7 @@ _MODULES = {
     "ClusterObjective": ".cluster_objective",
     "ClusterObjectiveCost": ".cluster_objective_cost",
     "ClusterResult": ".cluster_result",
+    "ClusterResultDevice": ".cluster_result_device",
     "ClusterResultLeftOut": ".cluster_result_left_out",
     "ClusterResultStoppedBy": ".cluster_result_stopped_by",
     "ClusterSpec": ".cluster_spec",
@@ -284,6 +293,7 @@ _MODULES = {
     "ColumnsColumns": ".columns_columns",
     "CompareJob": ".compare_job",
     "CompareResult": ".compare_result",
+    "CompareResultDevice": ".compare_result_device",
     "CompareResultMetrics": ".compare_result_metrics",
     "CompareResultRanks": ".compare_result_ranks",
     "CompareResultWins": ".compare_result_wins",
@@ -315,6 +325,7 @@ _MODULES = {
     "FilterJob": ".filter_job",
     "FilterResult": ".filter_result",
     "FilterResultAngles": ".filter_result_angles",
+    "FilterResultDevice": ".filter_result_device",
     "FilterResultRmseByState": ".filter_result_rmse_by_state",
     "FilterResultStoppedBy": ".filter_result_stopped_by",
     "FilterSimulation": ".filter_simulation",
@@ -330,6 +341,7 @@ _MODULES = {
     "FitResultCorrelationsAdditionalProperty": ".fit_result_correlations_additional_property",
     "FitResultDates": ".fit_result_dates",
     "FitResultDerived": ".fit_result_derived",
+    "FitResultDevice": ".fit_result_device",
     "FitResultIntervals": ".fit_result_intervals",
     "FitResultStandardErrors": ".fit_result_standard_errors",
     "FitResultStoppedBy": ".fit_result_stopped_by",
@@ -339,6 +351,7 @@ _MODULES = {
     "FitSpecVariables": ".fit_spec_variables",
     "ForecastJob": ".forecast_job",
     "ForecastResult": ".forecast_result",
+    "ForecastResultDevice": ".forecast_result_device",
     "ForecastResultMissingValues": ".forecast_result_missing_values",
     "ForecastResultModels": ".forecast_result_models",
     "ForecastSpec": ".forecast_spec",
@@ -394,6 +407,7 @@ _MODULES = {
     "OptimizeJob": ".optimize_job",
     "OptimizeResult": ".optimize_result",
     "OptimizeResultBest": ".optimize_result_best",
+    "OptimizeResultDevice": ".optimize_result_device",
     "OptimizeResultOutputsType0": ".optimize_result_outputs_type_0",
     "OptimizeResultStoppedBy": ".optimize_result_stopped_by",
     "OptimizeSpec": ".optimize_spec",
@@ -441,6 +455,7 @@ _MODULES = {
     "StoredTrialState": ".stored_trial_state",
     "Stream": ".stream",
     "StreamAngles": ".stream_angles",
+    "StreamDevice": ".stream_device",
     "StreamLatestType0": ".stream_latest_type_0",
     "StreamPage": ".stream_page",
     "StreamRmseByState": ".stream_rmse_by_state",
@@ -474,6 +489,7 @@ _MODULES = {
     "TrackingTruth": ".tracking_truth",
     "TrainJob": ".train_job",
     "TrainResult": ".train_result",
+    "TrainResultDevice": ".train_result_device",
     "TrainResultImportance": ".train_result_importance",
     "TrainResultLeftOut": ".train_result_left_out",
     "TrainResultMissingValues": ".train_result_missing_values",
@@ -516,6 +532,7 @@ __all__ = (
     "ClusterObjective",
     "ClusterObjectiveCost",
     "ClusterResult",
+    "ClusterResultDevice",
     "ClusterResultLeftOut",
     "ClusterResultStoppedBy",
     "ClusterSpec",
@@ -527,6 +544,7 @@ __all__ = (
     "ColumnType",
     "CompareJob",
     "CompareResult",
+    "CompareResultDevice",
     "CompareResultMetrics",
     "CompareResultRanks",
     "CompareResultWins",
@@ -558,6 +576,7 @@ __all__ = (
     "FilterJob",
     "FilterResult",
     "FilterResultAngles",
+    "FilterResultDevice",
     "FilterResultRmseByState",
     "FilterResultStoppedBy",
     "FilterSimulation",
@@ -573,6 +592,7 @@ __all__ = (
     "FitResultCorrelationsAdditionalProperty",
     "FitResultDates",
     "FitResultDerived",
+    "FitResultDevice",
     "FitResultIntervals",
     "FitResultStandardErrors",
     "FitResultStoppedBy",
@@ -582,6 +602,7 @@ __all__ = (
     "FitSpecVariables",
     "ForecastJob",
     "ForecastResult",
+    "ForecastResultDevice",
     "ForecastResultMissingValues",
     "ForecastResultModels",
     "ForecastSpec",
@@ -637,6 +658,7 @@ __all__ = (
     "OptimizeJob",
     "OptimizeResult",
     "OptimizeResultBest",
+    "OptimizeResultDevice",
     "OptimizeResultOutputsType0",
     "OptimizeResultStoppedBy",
     "OptimizeSpec",
@@ -684,6 +706,7 @@ __all__ = (
     "StoredTrialState",
     "Stream",
     "StreamAngles",
+    "StreamDevice",
     "StreamLatestType0",
     "StreamPage",
     "StreamRmseByState",
@@ -721,6 +744,7 @@ __all__ = (
     "TrainingObjectiveTaskType0",
     "TrainJob",
     "TrainResult",
+    "TrainResultDevice",
     "TrainResultImportance",
     "TrainResultLeftOut",
     "TrainResultMissingValues",

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 from attrs import define as _attrs_define
 from attrs import field as _attrs_field
 
+from ..models.cluster_result_device import ClusterResultDevice, check_cluster_result_device
 from ..models.cluster_result_stopped_by import ClusterResultStoppedBy, check_cluster_result_stopped_by
 from ..types import UNSET, Unset
 
@@ -39,6 +40,7 @@ class ClusterResult:
                 on.
             seconds (float): The search's running time.
             warnings (list[str] | Unset): Sentences on whatever makes the answer doubtful.
+            device (ClusterResultDevice | Unset): `gpu` if a graphics card did some of the work. Default: 'cpu'.
             clusters (int | None | Unset): How many clusters there are.
             candidates (list[ClusterCandidate] | Unset): If the job chose that number, the ones that it tried.
             standardized (bool | Unset): Whether each was divided by its standard deviation, which is then the unit of
@@ -61,6 +63,7 @@ class ClusterResult:
     stopped_by: ClusterResultStoppedBy
     seconds: float
     warnings: list[str] | Unset = UNSET
+    device: ClusterResultDevice | Unset = "cpu"
     clusters: int | None | Unset = UNSET
     candidates: list[ClusterCandidate] | Unset = UNSET
     standardized: bool | Unset = False
@@ -97,6 +100,10 @@ class ClusterResult:
         warnings: list[str] | Unset = UNSET
         if not isinstance(self.warnings, Unset):
             warnings = self.warnings
+
+        device: str | Unset = UNSET
+        if not isinstance(self.device, Unset):
+            device = self.device
 
         clusters: int | None | Unset
         if isinstance(self.clusters, Unset):
@@ -154,6 +161,8 @@ class ClusterResult:
         )
         if warnings is not UNSET:
             field_dict["warnings"] = warnings
+        if device is not UNSET:
+            field_dict["device"] = device
         if clusters is not UNSET:
             field_dict["clusters"] = clusters
         if candidates is not UNSET:
@@ -201,6 +210,13 @@ class ClusterResult:
         seconds = d.pop("seconds")
 
         warnings = cast(list[str], d.pop("warnings", UNSET))
+
+        _device = d.pop("device", UNSET)
+        device: ClusterResultDevice | Unset
+        if isinstance(_device, Unset):
+            device = UNSET
+        else:
+            device = check_cluster_result_device(_device)
 
         def _parse_clusters(data: object) -> int | None | Unset:
             if data is None:
@@ -278,6 +294,7 @@ class ClusterResult:
             stopped_by=stopped_by,
             seconds=seconds,
             warnings=warnings,
+            device=device,
             clusters=clusters,
             candidates=candidates,
             standardized=standardized,

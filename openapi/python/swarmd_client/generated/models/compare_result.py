@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 from attrs import define as _attrs_define
 from attrs import field as _attrs_field
 
+from ..models.compare_result_device import CompareResultDevice, check_compare_result_device
 from ..types import UNSET, Unset
 
 if TYPE_CHECKING:
@@ -41,6 +42,7 @@ class CompareResult:
             runs (int): How many runs were made in all.
             failures (int): How many of them failed or found nothing feasible. They rank last, and are in no mean.
             warnings (list[str] | Unset): Sentences on whatever makes the answer doubtful.
+            device (CompareResultDevice | Unset): `gpu` if a graphics card did some of the work. Default: 'cpu'.
     """
 
     baseline: str
@@ -51,6 +53,7 @@ class CompareResult:
     runs: int
     failures: int
     warnings: list[str] | Unset = UNSET
+    device: CompareResultDevice | Unset = "cpu"
     additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict)
 
     def to_dict(self) -> dict[str, Any]:
@@ -73,6 +76,10 @@ class CompareResult:
         if not isinstance(self.warnings, Unset):
             warnings = self.warnings
 
+        device: str | Unset = UNSET
+        if not isinstance(self.device, Unset):
+            device = self.device
+
         field_dict: dict[str, Any] = {}
         field_dict.update(self.additional_properties)
         field_dict.update(
@@ -88,6 +95,8 @@ class CompareResult:
         )
         if warnings is not UNSET:
             field_dict["warnings"] = warnings
+        if device is not UNSET:
+            field_dict["device"] = device
 
         return field_dict
 
@@ -119,6 +128,13 @@ class CompareResult:
 
         warnings = cast(list[str], d.pop("warnings", UNSET))
 
+        _device = d.pop("device", UNSET)
+        device: CompareResultDevice | Unset
+        if isinstance(_device, Unset):
+            device = UNSET
+        else:
+            device = check_compare_result_device(_device)
+
         compare_result = cls(
             baseline=baseline,
             metrics=metrics,
@@ -128,6 +144,7 @@ class CompareResult:
             runs=runs,
             failures=failures,
             warnings=warnings,
+            device=device,
         )
 
         compare_result.additional_properties = d

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 from attrs import define as _attrs_define
 from attrs import field as _attrs_field
 
+from ..models.filter_result_device import FilterResultDevice, check_filter_result_device
 from ..models.filter_result_stopped_by import FilterResultStoppedBy, check_filter_result_stopped_by
 from ..types import UNSET, Unset
 
@@ -46,6 +47,7 @@ class FilterResult:
             stopped_by (FilterResultStoppedBy): Why it ended, which is `rows` if it reached the last one.
             seconds (float): The filter's running time.
             warnings (list[str] | Unset): Sentences on whatever makes the answer doubtful.
+            device (FilterResultDevice | Unset): `gpu` if a graphics card did some of the work. Default: 'cpu'.
             extended_rows (int | Unset): At how many an extended Kalman filter was confirmed, and took the place of a cloud.
                 Default: 0.
             angles (FilterResultAngles | Unset): The period of each state that is an angle, as declared or as the formulas
@@ -66,6 +68,7 @@ class FilterResult:
     stopped_by: FilterResultStoppedBy
     seconds: float
     warnings: list[str] | Unset = UNSET
+    device: FilterResultDevice | Unset = "cpu"
     extended_rows: int | Unset = 0
     angles: FilterResultAngles | Unset = UNSET
     additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict)
@@ -106,6 +109,10 @@ class FilterResult:
         if not isinstance(self.warnings, Unset):
             warnings = self.warnings
 
+        device: str | Unset = UNSET
+        if not isinstance(self.device, Unset):
+            device = self.device
+
         extended_rows = self.extended_rows
 
         angles: dict[str, Any] | Unset = UNSET
@@ -133,6 +140,8 @@ class FilterResult:
         )
         if warnings is not UNSET:
             field_dict["warnings"] = warnings
+        if device is not UNSET:
+            field_dict["device"] = device
         if extended_rows is not UNSET:
             field_dict["extended_rows"] = extended_rows
         if angles is not UNSET:
@@ -200,6 +209,13 @@ class FilterResult:
 
         warnings = cast(list[str], d.pop("warnings", UNSET))
 
+        _device = d.pop("device", UNSET)
+        device: FilterResultDevice | Unset
+        if isinstance(_device, Unset):
+            device = UNSET
+        else:
+            device = check_filter_result_device(_device)
+
         extended_rows = d.pop("extended_rows", UNSET)
 
         _angles = d.pop("angles", UNSET)
@@ -224,6 +240,7 @@ class FilterResult:
             stopped_by=stopped_by,
             seconds=seconds,
             warnings=warnings,
+            device=device,
             extended_rows=extended_rows,
             angles=angles,
         )

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 from attrs import define as _attrs_define
 from attrs import field as _attrs_field
 
+from ..models.fit_result_device import FitResultDevice, check_fit_result_device
 from ..models.fit_result_stopped_by import FitResultStoppedBy, check_fit_result_stopped_by
 from ..types import UNSET, Unset
 
@@ -52,6 +53,7 @@ class FitResult:
             rows (int): How many rows were fitted.
             skipped_rows (int): How many were left out, for want of a value or a weight, or with a group that failed.
             warnings (list[str] | Unset): Sentences on whatever makes the answer doubtful.
+            device (FitResultDevice | Unset): `gpu` if a graphics card did some of the work. Default: 'cpu'.
             intervals (FitResultIntervals | Unset): Each variable's 95 % interval, from the likelihood's profile. An end
                 that the data leave open
                 is null, unless a bound lies close by. A filter's model of over 10 variables gets symmetric
@@ -90,6 +92,7 @@ class FitResult:
     rows: int
     skipped_rows: int
     warnings: list[str] | Unset = UNSET
+    device: FitResultDevice | Unset = "cpu"
     intervals: FitResultIntervals | Unset = UNSET
     correlations: FitResultCorrelations | Unset = UNSET
     derived: FitResultDerived | Unset = UNSET
@@ -133,6 +136,10 @@ class FitResult:
         warnings: list[str] | Unset = UNSET
         if not isinstance(self.warnings, Unset):
             warnings = self.warnings
+
+        device: str | Unset = UNSET
+        if not isinstance(self.device, Unset):
+            device = self.device
 
         intervals: dict[str, Any] | Unset = UNSET
         if not isinstance(self.intervals, Unset):
@@ -212,6 +219,8 @@ class FitResult:
         )
         if warnings is not UNSET:
             field_dict["warnings"] = warnings
+        if device is not UNSET:
+            field_dict["device"] = device
         if intervals is not UNSET:
             field_dict["intervals"] = intervals
         if correlations is not UNSET:
@@ -282,6 +291,13 @@ class FitResult:
         skipped_rows = d.pop("skipped_rows")
 
         warnings = cast(list[str], d.pop("warnings", UNSET))
+
+        _device = d.pop("device", UNSET)
+        device: FitResultDevice | Unset
+        if isinstance(_device, Unset):
+            device = UNSET
+        else:
+            device = check_fit_result_device(_device)
 
         _intervals = d.pop("intervals", UNSET)
         intervals: FitResultIntervals | Unset
@@ -388,6 +404,7 @@ class FitResult:
             rows=rows,
             skipped_rows=skipped_rows,
             warnings=warnings,
+            device=device,
             intervals=intervals,
             correlations=correlations,
             derived=derived,

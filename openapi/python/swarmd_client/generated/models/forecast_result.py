@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 from attrs import define as _attrs_define
 from attrs import field as _attrs_field
 
+from ..models.forecast_result_device import ForecastResultDevice, check_forecast_result_device
 from ..types import UNSET, Unset
 
 if TYPE_CHECKING:
@@ -55,6 +56,7 @@ class ForecastResult:
             forecast (list[ForecastStep] | Unset): The first steps of the table `forecast`, up to 36 for all series
                 together.
             warnings (list[str] | Unset): Sentences on whatever makes the answer doubtful.
+            device (ForecastResultDevice | Unset): `gpu` if a graphics card did some of the work. Default: 'cpu'.
             test (None | SeriesScores | Unset): On the test rows, if there are any, by the same model.
             detection (Detection | None | Unset): With `detect`: how often a target is found.
             models (ForecastResultModels | Unset): How each series is forecast.
@@ -74,6 +76,7 @@ class ForecastResult:
     missing_values: ForecastResultMissingValues
     forecast: list[ForecastStep] | Unset = UNSET
     warnings: list[str] | Unset = UNSET
+    device: ForecastResultDevice | Unset = "cpu"
     test: None | SeriesScores | Unset = UNSET
     detection: Detection | None | Unset = UNSET
     models: ForecastResultModels | Unset = UNSET
@@ -131,6 +134,10 @@ class ForecastResult:
         if not isinstance(self.warnings, Unset):
             warnings = self.warnings
 
+        device: str | Unset = UNSET
+        if not isinstance(self.device, Unset):
+            device = self.device
+
         test: dict[str, Any] | None | Unset
         if isinstance(self.test, Unset):
             test = UNSET
@@ -173,6 +180,8 @@ class ForecastResult:
             field_dict["forecast"] = forecast
         if warnings is not UNSET:
             field_dict["warnings"] = warnings
+        if device is not UNSET:
+            field_dict["device"] = device
         if test is not UNSET:
             field_dict["test"] = test
         if detection is not UNSET:
@@ -266,6 +275,13 @@ class ForecastResult:
 
         warnings = cast(list[str], d.pop("warnings", UNSET))
 
+        _device = d.pop("device", UNSET)
+        device: ForecastResultDevice | Unset
+        if isinstance(_device, Unset):
+            device = UNSET
+        else:
+            device = check_forecast_result_device(_device)
+
         def _parse_test(data: object) -> None | SeriesScores | Unset:
             if data is None:
                 return data
@@ -322,6 +338,7 @@ class ForecastResult:
             missing_values=missing_values,
             forecast=forecast,
             warnings=warnings,
+            device=device,
             test=test,
             detection=detection,
             models=models,

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 from attrs import define as _attrs_define
 from attrs import field as _attrs_field
 
+from ..models.optimize_result_device import OptimizeResultDevice, check_optimize_result_device
 from ..models.optimize_result_stopped_by import OptimizeResultStoppedBy, check_optimize_result_stopped_by
 from ..types import UNSET, Unset
 
@@ -41,6 +42,7 @@ class OptimizeResult:
                 independent searches agreed.
             seconds (float): The search's running time.
             warnings (list[str] | Unset): Sentences on whatever makes the answer doubtful.
+            device (OptimizeResultDevice | Unset): `gpu` if a graphics card did some of the work. Default: 'cpu'.
             bound (float | None | Unset): Where one is known, the value that no feasible point can beat.
             outputs (None | OptimizeResultOutputsType0 | Unset): What else a plugin measured at `best`.
             hypervolume (float | None | Unset): With several objectives, the volume that the front dominates, up to
@@ -60,6 +62,7 @@ class OptimizeResult:
     stopped_by: OptimizeResultStoppedBy
     seconds: float
     warnings: list[str] | Unset = UNSET
+    device: OptimizeResultDevice | Unset = "cpu"
     bound: float | None | Unset = UNSET
     outputs: None | OptimizeResultOutputsType0 | Unset = UNSET
     hypervolume: float | None | Unset = UNSET
@@ -93,6 +96,10 @@ class OptimizeResult:
         warnings: list[str] | Unset = UNSET
         if not isinstance(self.warnings, Unset):
             warnings = self.warnings
+
+        device: str | Unset = UNSET
+        if not isinstance(self.device, Unset):
+            device = self.device
 
         bound: float | None | Unset
         if isinstance(self.bound, Unset):
@@ -150,6 +157,8 @@ class OptimizeResult:
         )
         if warnings is not UNSET:
             field_dict["warnings"] = warnings
+        if device is not UNSET:
+            field_dict["device"] = device
         if bound is not UNSET:
             field_dict["bound"] = bound
         if outputs is not UNSET:
@@ -198,6 +207,13 @@ class OptimizeResult:
         seconds = d.pop("seconds")
 
         warnings = cast(list[str], d.pop("warnings", UNSET))
+
+        _device = d.pop("device", UNSET)
+        device: OptimizeResultDevice | Unset
+        if isinstance(_device, Unset):
+            device = UNSET
+        else:
+            device = check_optimize_result_device(_device)
 
         def _parse_bound(data: object) -> float | None | Unset:
             if data is None:
@@ -282,6 +298,7 @@ class OptimizeResult:
             stopped_by=stopped_by,
             seconds=seconds,
             warnings=warnings,
+            device=device,
             bound=bound,
             outputs=outputs,
             hypervolume=hypervolume,

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 from attrs import define as _attrs_define
 from attrs import field as _attrs_field
 
+from ..models.stream_device import StreamDevice, check_stream_device
 from ..types import UNSET, Unset
 
 if TYPE_CHECKING:
@@ -45,6 +46,7 @@ class Stream:
         created_at (datetime.datetime): When it was made.
         updated_at (datetime.datetime | None): When rows were last posted.
         warnings (list[str] | Unset): Sentences on whatever makes the answer doubtful.
+        device (StreamDevice | Unset): `gpu` if a graphics card did some of the work. Default: 'cpu'.
         extended_rows (int | Unset): At how many an extended Kalman filter was confirmed, and took the place of a cloud.
             Default: 0.
         angles (StreamAngles | Unset): The period of each state that is an angle, as declared or as the formulas show.
@@ -69,6 +71,7 @@ class Stream:
     created_at: datetime.datetime
     updated_at: datetime.datetime | None
     warnings: list[str] | Unset = UNSET
+    device: StreamDevice | Unset = "cpu"
     extended_rows: int | Unset = 0
     angles: StreamAngles | Unset = UNSET
     additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict)
@@ -128,6 +131,10 @@ class Stream:
         if not isinstance(self.warnings, Unset):
             warnings = self.warnings
 
+        device: str | Unset = UNSET
+        if not isinstance(self.device, Unset):
+            device = self.device
+
         extended_rows = self.extended_rows
 
         angles: dict[str, Any] | Unset = UNSET
@@ -160,6 +167,8 @@ class Stream:
         )
         if warnings is not UNSET:
             field_dict["warnings"] = warnings
+        if device is not UNSET:
+            field_dict["device"] = device
         if extended_rows is not UNSET:
             field_dict["extended_rows"] = extended_rows
         if angles is not UNSET:
@@ -260,6 +269,13 @@ class Stream:
 
         warnings = cast(list[str], d.pop("warnings", UNSET))
 
+        _device = d.pop("device", UNSET)
+        device: StreamDevice | Unset
+        if isinstance(_device, Unset):
+            device = UNSET
+        else:
+            device = check_stream_device(_device)
+
         extended_rows = d.pop("extended_rows", UNSET)
 
         _angles = d.pop("angles", UNSET)
@@ -289,6 +305,7 @@ class Stream:
             created_at=created_at,
             updated_at=updated_at,
             warnings=warnings,
+            device=device,
             extended_rows=extended_rows,
             angles=angles,
         )

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 from attrs import define as _attrs_define
 from attrs import field as _attrs_field
 
+from ..models.train_result_device import TrainResultDevice, check_train_result_device
 from ..types import UNSET, Unset
 
 if TYPE_CHECKING:
@@ -46,6 +47,7 @@ class TrainResult:
             skipped_rows (int): How many rows were left out because they have no target.
             missing_values (TrainResultMissingValues): How many values each input column lacks, where it lacks any.
             warnings (list[str] | Unset): Sentences on whatever makes the answer doubtful.
+            device (TrainResultDevice | Unset): `gpu` if a graphics card did some of the work. Default: 'cpu'.
             test (None | Scores | Unset): On the test rows, if there are any.
             cross_validation (None | Scores | Unset): With `split.folds`: on every training row, each predicted by a model
                 that did not see it.
@@ -70,6 +72,7 @@ class TrainResult:
     skipped_rows: int
     missing_values: TrainResultMissingValues
     warnings: list[str] | Unset = UNSET
+    device: TrainResultDevice | Unset = "cpu"
     test: None | Scores | Unset = UNSET
     cross_validation: None | Scores | Unset = UNSET
     balance: float | None | Unset = UNSET
@@ -119,6 +122,10 @@ class TrainResult:
         warnings: list[str] | Unset = UNSET
         if not isinstance(self.warnings, Unset):
             warnings = self.warnings
+
+        device: str | Unset = UNSET
+        if not isinstance(self.device, Unset):
+            device = self.device
 
         test: dict[str, Any] | None | Unset
         if isinstance(self.test, Unset):
@@ -170,6 +177,8 @@ class TrainResult:
         )
         if warnings is not UNSET:
             field_dict["warnings"] = warnings
+        if device is not UNSET:
+            field_dict["device"] = device
         if test is not UNSET:
             field_dict["test"] = test
         if cross_validation is not UNSET:
@@ -247,6 +256,13 @@ class TrainResult:
 
         warnings = cast(list[str], d.pop("warnings", UNSET))
 
+        _device = d.pop("device", UNSET)
+        device: TrainResultDevice | Unset
+        if isinstance(_device, Unset):
+            device = UNSET
+        else:
+            device = check_train_result_device(_device)
+
         def _parse_test(data: object) -> None | Scores | Unset:
             if data is None:
                 return data
@@ -318,6 +334,7 @@ class TrainResult:
             skipped_rows=skipped_rows,
             missing_values=missing_values,
             warnings=warnings,
+            device=device,
             test=test,
             cross_validation=cross_validation,
             balance=balance,
