@@ -15,7 +15,7 @@ from swarm.networks.fitted import Fitted, Member, Phase
 from swarm.networks.heads import usual_head
 from swarm.networks.learners import ClosedForm, Iterative, Learner, LinearModel, baseline
 from swarm.networks.model import Model, apply, merged, scaled
-from swarm.networks.race import Candidate, Race, useful_threads
+from swarm.networks.race import Candidate, Race, stakes, useful_threads
 from swarm.networks.ridge import Ridge
 from swarm.networks.samples import Samples, spread
 from swarm.networks.steps import Steps, finish, last
@@ -93,7 +93,8 @@ class Committee:
         shares, _, validated = self._weigh(candidates, rival) if candidates else ([], 0, None)
         ranked = sorted(zip(candidates, shares, strict=True), key=lambda pair: -pair[1])
         blended = bool(candidates) and shares[0] < 1
-        self._spare = self._spare_work(candidates) if blended else 0.0
+        left = max(self._budget * (1 - _TRIALS_SHARE), self._budget - self._race.spent)
+        self._spare = left * stakes(candidates) if blended else 0.0
         plans = [self._refits(c, share) if share and blended else [] for c, share in ranked]
         tasks = [task for plan in plans for task in plan]
         fits = iter((yield from together(training, tasks, useful_threads(self._samples))))
@@ -149,12 +150,6 @@ class Committee:
             return candidates
         least = min((c.loss for c in candidates if c.learner.is_network), default=np.inf)
         return [c for c in candidates if c.learner.is_network or c.loss < least]
-
-    def _spare_work(self, candidates: list[Candidate]) -> float:
-        """For the refits. Little is at stake where the best barely beats the linear learner."""
-        left = max(self._budget * (1 - _TRIALS_SHARE), self._budget - self._race.spent)
-        gain = 1 - min(c.loss for c in candidates) / (candidates[0].loss or 1.0)
-        return left * float(np.clip(gain / 0.2, 0.3, 1))
 
     def _allowance(self, candidate: Candidate, share: float) -> tuple[float, int]:
         """The work of one fit to all rows, and how many such its share of the rest pays for."""

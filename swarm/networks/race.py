@@ -51,6 +51,13 @@ def useful_threads(samples: Samples) -> int:
     return 1 + len(samples) // 400
 
 
+def stakes(candidates: list[Candidate]) -> float:
+    """The share of the usual work that is worth doing. Where the best learner barely beats the
+    linear one, which is the first, the rest is noise that no work would remove."""
+    gain = 1 - min(c.loss for c in candidates) / (candidates[0].loss or 1.0)
+    return float(np.clip(gain / 0.25, 0.3, 1))
+
+
 class Race:
     def __init__(
         self, samples: Samples, folds: list[Bools], budget: float, seed: int, serial: bool
@@ -83,12 +90,14 @@ class Race:
             if folds[0] and hopeless(racing):
                 break
             if folds[0]:
-                racing = self._survivors(racing, hasty=not self._serial)
+                racing = self._survivors(racing, early=True)
+                for candidate in racing:
+                    candidate.allowance = min(candidate.allowance, each * stakes(racing))
             yield from self._heat(racing, folds, training)
             if training.stopped_by:
                 racing = [c for c in racing if c.outputs] if racing[0].outputs else []
                 break
-        return racing and self._survivors(racing, hasty=False)
+        return racing and self._survivors(racing, early=False)
 
     def judge(self, candidates: list[Candidate]) -> tuple[list[Floats], Floats]:
         """Each candidate's best outputs on the folds that all have done, and the targets there."""
@@ -144,18 +153,19 @@ class Race:
             outputs = apply(networks[0][0], x)
         return outputs.reshape(-1, rows.outputs, len(x)), networks
 
-    def _survivors(self, racing: list[Candidate], hasty: bool) -> list[Candidate]:
-        """Drop those that are far behind; if `hasty`, also those of no use to the blend."""
+    def _survivors(self, racing: list[Candidate], early: bool) -> list[Candidate]:
+        """Drop those that are far behind. If it is `early` and little is at stake, also drop lesser
+        variants, and those that are of no use to the blend."""
         outputs, targets = self.judge(racing)
         costs = [self._head.costs(part, targets) for part in outputs]
         best, ratio = min(costs, key=np.sum), 2.5 if self._serial else 1.5
         dropped = np.array([blend.behind(own, best, ratio) for own in costs])
-        if hasty:
+        if early and not self._serial and stakes(racing) < 1:
             dropped |= blend.useless(self._head, outputs, targets)
-        for candidate in racing:
-            if hasty and targets.shape[1] >= _ENOUGH_FOR_VARIANTS and not candidate.settled:
-                candidate.outputs = [part[[candidate.variant]] for part in candidate.outputs]
-                candidate.settled = True
+            for candidate in racing:
+                if targets.shape[1] >= _ENOUGH_FOR_VARIANTS and not candidate.settled:
+                    candidate.outputs = [part[[candidate.variant]] for part in candidate.outputs]
+                    candidate.settled = True
         return [racing[0], *(c for c, out in zip(racing[1:], dropped[1:], strict=True) if not out)]
 
 

@@ -88,9 +88,9 @@ class BoostedTrees(_TreeLearner):
 
     def growth(self, shape: DataShape, classes: bool) -> Growth:
         depth = 2 if self.shallow else int(np.clip(np.log2(shape.rows) - 4, 5, 8))
-        tried = max(math.ceil(shape.inputs / (3 if self.shallow else 4)), min(shape.inputs, 3))
+        tried = max(math.ceil(shape.inputs / 3), min(shape.inputs, 3))
         leaf_rows = int(np.clip(shape.rows // 100, 5, 20))
-        return Growth(depth, leaf_rows, tried, 3.0)
+        return Growth(depth, leaf_rows, tried, 2.0)
 
     def variants(
         self, samples: Samples, allowance: float, only: int | None = None

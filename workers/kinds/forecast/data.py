@@ -216,11 +216,11 @@ def _cause(values: Floats, enough: int) -> str:
 
 
 def _dated(table: Table, warnings: list[str]) -> tuple[str | None, Calendar | None]:
-    """The first column of dates that keeps to even steps, each row with its own."""
+    """The first column of dates or years that keeps to even steps, each row with its own."""
     doubts = []
     for name in table:
         try:
-            if (found := times(table, name)) is not None:
+            if (found := times(table, name)) is not None or (found := _years(table, name)).size:
                 places = (calendar := Calendar.of(found)).places(found)
                 if len(np.unique(places)) >= 0.99 * len(places):
                     return name, calendar
@@ -229,6 +229,13 @@ def _dated(table: Table, warnings: list[str]) -> tuple[str | None, Calendar | No
             doubts.append(f"Column {name!r} cannot give the time, since {error}. {_AS_THEY_STAND}")
     warnings += doubts[:1]
     return None, None
+
+
+def _years(table: Table, name: str) -> Floats:
+    """The column's values if it counts up the years; else none."""
+    values = table[name]
+    counts = folded(name) == "year" and values.dtype == float and (np.diff(values) == 1).all()
+    return np.asarray(values) if counts else np.zeros(0)
 
 
 def _labels(table: Table, name: str) -> list[str]:

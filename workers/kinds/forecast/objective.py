@@ -45,7 +45,7 @@ class Series(Schema):
     horizon: int | None = Field(None, ge=1, le=MOST_STEPS)
     """How many rows to forecast: 1, or as many as `inputs` reach. Scores are for this far ahead."""
     time: str | None = None
-    """A column of dates or numbers. By default, the dataset's column of dates if it has one."""
+    """A column of dates or numbers. By default, the dataset's column of dates or years."""
     season: list[Annotated[float, Field(ge=2)]] | None = Field(None, max_length=3)
     """The rows after which the series repeats, such as 12 or [24, 168]; by default found."""
     inputs: list[str] = Field(default_factory=list, max_length=32)
