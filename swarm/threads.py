@@ -65,7 +65,7 @@ def parallel_map(
     function: Callable[[Item], Result], items: Sequence[Item], nanoseconds: float = math.inf
 ) -> list[Result]:
     """`function` of each item, in order. `nanoseconds` is about what all take on one core."""
-    return _share(function, items, _threads_for(len(items), nanoseconds))
+    return _share(function, items, available(len(items), nanoseconds))
 
 
 def split(
@@ -74,7 +74,7 @@ def split(
     """Call `task(start, stop)` for ranges that cover `count`, and start at multiples of `unit`.
     The ranges depend on the number of threads, so no sum may run across one."""
     units = -(-count // unit)
-    if (threads := _threads_for(units, nanoseconds)) == 1:
+    if (threads := available(units, nanoseconds)) == 1:
         task(0, count)
         return
     parts = min(_PARTS_EACH * threads, units)
@@ -95,7 +95,8 @@ def per_thread(make: Callable[[], Result]) -> Callable[[], Result]:
     return own
 
 
-def _threads_for(parts: int, nanoseconds: float) -> int:
+def available(parts: int, nanoseconds: float = math.inf) -> int:
+    """How many threads work of so many parts may have now."""
     if (wanted := int(min(parts, nanoseconds / WORTHWHILE))) < 2:
         return 1
     most = _limit.get()

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from swarm.arrays import Floats
 from swarm.clustering.kmeans import CenterOptimizer
-from swarm.clustering.local_search import LocalSearch
+from swarm.clustering.local_search import LONG, LocalSearch
 from swarm.clustering.merging import merge
 from swarm.clustering.rows import Rows
 from swarm.clustering.steps import Rule
@@ -16,7 +16,7 @@ from swarm.optimizers.base import Settings
 
 _FIRST_SAMPLE, _ROWS_PER_CLUSTER, _GROWTH = 3_000, 50, 6
 _ROUGH, _FINE = 2e-5, 1e-11  # the tolerances of a child's search, and of the last one
-_FINE_PER_ROW = 1e-13  # on long data, centres can creep for hundreds of passes and gain nothing
+_FINE_PER_ROW = 1e-12  # on long data, centres can creep for hundreds of passes and gain nothing
 _ALIKE = 5e-5  # costs this close probably belong to one arrangement
 
 
@@ -88,6 +88,8 @@ class MemeticClustering(CenterOptimizer):
             self.finished = True
             return [best.centers]
         improved = not self.members or best.cost < self.members[0][0] * (1 - _ALIKE)
+        # Measuring centres on all of long data costs more than finding them on a sample.
+        proposed = improved and (not self.members or len(self.levels[-1]) < LONG or self._last)
         self._admit([local for local in brood if local.cost < Rule(*local.rule).bar])
         blameless = improved or self._founding or not self.children
         self.failures = 0 if blameless else self.failures + len(brood)
@@ -96,11 +98,15 @@ class MemeticClustering(CenterOptimizer):
         # One cluster's cost is convex, and nothing improves on a cost of 0.
         if self.clusters == 1 or not best.cost or (weary and not (self._founding or self.promoted)):
             self._advance()
-        return [best.centers] * improved
+        return [best.centers] * proposed
 
     @property
     def _founding(self) -> bool:
         return not self.level and self.searches < self.params.population
+
+    @property
+    def _last(self) -> bool:
+        return self.level + 1 == len(self.levels)
 
     def _rule(self, tolerance: float, bar: float = math.inf) -> Rule:
         return Rule(self.squared, False, tolerance, bar)
@@ -144,7 +150,7 @@ class MemeticClustering(CenterOptimizer):
                 bar = member[0] * (1 + _ALIKE)
 
     def _advance(self) -> None:
-        if self.level + 1 == len(self.levels):
+        if self._last:
             self.polishing = True
             return
         survivors = self.members[: max(self.params.population >> (self.level + 1), 2)]

@@ -20,18 +20,19 @@ class Coordinates(NamedTuple):
     unit: float
 
     @classmethod
-    def of(cls, columns: Sequence[Floats], standardize: bool) -> Self:
-        low, high = np.array([(np.fmin.reduce(c), np.fmax.reduce(c)) for c in columns]).T
+    def of(cls, columns: Sequence[Floats], extremes: Floats, standardize: bool) -> Self:
+        low, high = extremes
         # Within a factor of two subtraction is exact; beyond it, there is no offset worth removing.
         narrow = high - low <= np.minimum(abs(low), abs(high))
         offset, spans = np.where(narrow, low, 0.0), high - low
         if not standardize:
             unit = math.ldexp(1.0, math.frexp(spans.max())[1])  # so that no square underflows
             return cls(offset, np.full(len(columns), unit), unit)
-        deviations = [
-            span * np.nanstd((column - least) / span) if span else 1.0
-            for column, least, span in zip(columns, low, spans, strict=True)
-        ]
+
+        def deviation(j: int) -> float:
+            return float(spans[j] * np.nanstd((columns[j] - low[j]) / spans[j]) if spans[j] else 1)
+
+        deviations = threads.parallel_map(deviation, range(len(columns)), _work(columns))
         return cls(offset, np.array(deviations), 1.0)
 
     def rows(self, columns: Sequence[Floats]) -> Rows:
@@ -42,7 +43,7 @@ class Coordinates(NamedTuple):
             block = np.array([column[first : first + step] for column in columns])
             points[first : first + step] = self.encode(block.T)
 
-        threads.parallel_map(turn, range(0, len(points), step), points.size / 10)
+        threads.parallel_map(turn, range(0, len(points), step), _work(columns))
         return Rows(points)
 
     def encode(self, values: Floats) -> Floats:
@@ -59,6 +60,18 @@ class Coordinates(NamedTuple):
             blank = np.isnan(rows.points).all(axis=1)
             clusters[blank], distances[blank] = -1, np.nan
         return clusters, distances
+
+
+def extremes_of(columns: Sequence[Floats]) -> Floats:
+    """Each column's least value, above its greatest."""
+    ends = threads.parallel_map(
+        lambda column: (np.fmin.reduce(column), np.fmax.reduce(column)), columns, _work(columns)
+    )
+    return np.array(ends).T
+
+
+def _work(columns: Sequence[Floats]) -> float:
+    return len(columns) * len(columns[0]) / 10
 
 
 def best_matching(clusters: Ints, classes: Ints, count: int) -> tuple[float, dict[int, int]]:

@@ -18,7 +18,10 @@ class Rows:
     def __init__(self, points: Floats, weights: Floats | None = None) -> None:
         self.points = points
         self.weights = own = np.ones(len(points)) if weights is None else weights
-        self.holes = holes = bool(np.isnan(points.sum()))
+        sums = threads.parallel_map(
+            np.sum, np.array_split(points, 1 + points.size // 2**20), points.size / 10
+        )
+        self.holes = holes = bool(np.isnan(sum(sums)))
         length = WIDTH * max(_LEAST_TILES, -(-len(points) // (WIDTH * _MOST_BLOCKS)))
         self.blocks = np.split(np.arange(len(points)), range(length, len(points), length))
         """The rows' numbers, in runs that each have sums of their own."""
@@ -101,8 +104,8 @@ class Rows:
         ranks, bounds = self.nearest(self.scatter(clusters, squared, random))
         masses = np.bincount(ranks[0], self.weights)
         costs = bounds[0] ** (1 + squared) + 1e-300
-        parts = (1.0, 1 / self.weights, 1 / masses[ranks[0]], costs)
-        shares = sum(self.weights * part / np.sum(self.weights * part) for part in parts) / 4
+        parts = self.weights, self.weights / masses[ranks[0]], self.weights * costs
+        shares = sum((part / (4 * part.sum()) for part in parts), np.float64(0.25 / len(self)))
         draws, samples = random.uniform(len(self)), []
         for size in sizes:
             chances = np.minimum(size * shares, 1.0)

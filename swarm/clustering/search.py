@@ -8,7 +8,7 @@ import numpy as np
 
 from swarm.arrays import Floats
 from swarm.clustering.kmeans import CenterOptimizer
-from swarm.clustering.model import Coordinates
+from swarm.clustering.model import Coordinates, extremes_of
 from swarm.optimizers.base import Optimizer, Settings
 from swarm.search.loop import Search, Stop
 from swarm.search.objective import Objective
@@ -22,11 +22,11 @@ class ClusterCost:
         self, columns: Sequence[Floats], clusters: int, squared: bool, standardize: bool = False
     ) -> None:
         self.clusters, self.squared = clusters, squared
-        self.coordinates = Coordinates.of(columns, standardize)
+        extremes = extremes_of(columns)
+        self.coordinates = Coordinates.of(columns, extremes, standardize)
         self.rows = self.coordinates.rows(columns)
         self.distinct = self.rows.distinct()
-        extremes = [(np.fmin.reduce(column), np.fmax.reduce(column)) for column in columns]
-        self.extremes = self.coordinates.encode(np.array(extremes).T)
+        self.extremes = self.coordinates.encode(extremes)
 
     def with_clusters(self, clusters: int) -> Self:
         other = copy(self)

@@ -9,7 +9,7 @@ import numpy as np
 from swarm.arrays import Floats
 from swarm.networks.heads import probabilities
 from swarm.networks.model import Model, apply
-from swarm.networks.steps import Steps
+from swarm.networks.steps import Steps, threaded
 
 
 def permutation_importance(
@@ -20,10 +20,13 @@ def permutation_importance(
     def answers(inputs: Floats) -> Floats:
         return probabilities(apply(model, inputs)) if classes else apply(model, inputs)
 
-    usual, changes = answers(x), np.zeros(len(groups))
-    for index, group in enumerate(groups):
+    def change(group: list[int]) -> float:
         shuffled = x.copy()
         shuffled[:, group] = np.roll(x[:, group], 1, axis=0)
-        changes[index] = np.square(answers(shuffled) - usual).mean()
+        return float(np.square(answers(shuffled) - usual).mean())
+
+    usual, changes = answers(x), []
+    for found in threaded(change, groups):
+        changes.append(found)
         yield
-    return changes / (changes.sum() or 1.0)
+    return np.asarray(np.divide(changes, sum(changes) or 1.0))

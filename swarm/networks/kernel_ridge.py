@@ -6,9 +6,11 @@ is measured anew by how much the last fit depended on each direction (a recursiv
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import combinations_with_replacement
 
 import numpy as np
 
+from swarm import threads
 from swarm.arrays import Floats
 from swarm.networks.activations import ACTIVATIONS
 from swarm.networks.model import Branch, measured, radial_layer, with_square
@@ -19,6 +21,7 @@ ROUNDS = 3
 NOISES: tuple[float, ...] = (1e-5, 1e-3, 0.03, 0.5)
 _MOST_ROTATED = 100
 _STRETCH = 0.35
+_TILE = 256
 
 
 @dataclass(frozen=True)
@@ -49,7 +52,7 @@ class Kernel:
             scaled, z = metric / size, z / size
             for sharpness, noises in settings:
                 layer = _Layer(self.activation, sharpness, z, targets - mean[:, None], count)
-                heights = [layer.heights(noise) for noise in noises]
+                heights = threads.parallel_map(layer.heights, noises, len(noises) * count**3 / 100)
                 weights = [layer.weights, np.vstack(heights)]
                 biases = [layer.biases, np.tile(mean, len(noises))]
                 yield Branch(weights, biases, self.activation, scaled)
@@ -67,14 +70,32 @@ class _Layer:
         rows, self._activation = z.shape[1], activation
         centers = z[:, spread(rows, count)]
         self.weights, self.biases = radial_layer(centers.T, np.full(count, sharpness))
-        self._among, self._right = self._units(centers), targets.T
+        self._among, self._right = self._units(with_square(centers)), targets.T
         self._gram: Floats | None = None
         if count < rows:
             self._gram, self._right = np.zeros((count, count)), np.zeros((count, len(targets)))
-            for block in blocks(rows, min(4 * count, 1000)):
-                units = self._units(z[:, block])
-                self._gram += units @ units.T
-                self._right += units @ targets[:, block].T
+            for block in blocks(rows, min(count, 400)):
+                self._add(self._gram, with_square(z[:, block]), targets[:, block])
+            self._gram += np.triu(self._gram, 1).T
+
+    def _add(self, gram: Floats, rows: Floats, targets: Floats) -> None:
+        """Add some rows to the normal equations, in tiles of the upper triangle."""
+        tiles = -(-len(gram) // _TILE)
+        strips = [slice(i * len(gram) // tiles, (i + 1) * len(gram) // tiles) for i in range(tiles)]
+
+        def activate(strip: slice) -> Floats:
+            units = self._units(rows, strip)
+            self._right[strip] += units @ targets.T
+            return units
+
+        def multiply(pair: tuple[int, int]) -> None:
+            i, j = pair
+            product = units[i] @ units[j].T
+            gram[strips[i], strips[j]] += np.triu(product) if i == j else product
+
+        work = 2 * len(gram) * rows.shape[1]
+        units = threads.parallel_map(activate, strips, work)
+        threads.parallel_map(multiply, [*combinations_with_replacement(range(tiles), 2)], work)
 
     def heights(self, noise: float) -> Floats:
         if self._gram is None:
@@ -85,9 +106,10 @@ class _Layer:
             )
         return (0 * self._right if lower is None else linear_algebra.solve(lower, self._right)).T
 
-    def _units(self, z: Floats) -> Floats:
-        sums = self.weights @ with_square(z)
-        sums += self.biases[:, None]
+    def _units(self, rows: Floats, some: slice = slice(None)) -> Floats:
+        """The `rows` are `with_square`."""
+        sums = self.weights[some] @ rows
+        sums += self.biases[some, None]
         return ACTIVATIONS[self._activation](sums)
 
     def sensitivity(self, heights: Floats, metric: Floats, x: Floats) -> Floats:

@@ -1,4 +1,6 @@
-"""A network's mean loss on its rows, with derivatives, worked out a block of rows at a time."""
+"""A network's mean loss on its rows, with derivatives, worked out in blocks of rows."""
+
+from collections.abc import Callable
 
 import numpy as np
 
@@ -6,7 +8,7 @@ from swarm.arrays import Floats
 from swarm.networks.heads import Head
 from swarm.networks.network import Network
 from swarm.networks.samples import Samples, blocks
-from swarm.networks.steps import Steps
+from swarm.networks.steps import Steps, threaded
 
 _NEGLIGIBLE = 1e-3
 
@@ -19,21 +21,21 @@ class Loss:
         self._width = 4 * sum(network.sizes)
 
     def value(self, weights: Floats) -> Steps[float]:
-        total = 0.0
-        for rows in blocks(len(self.samples), self._width):
-            x, targets = yield from self._block(rows)
-            total += float(self.head.total(self.network.forward(weights, x)[0], targets))
-        return total / len(self.samples)
+        def part(x: Floats, targets: Floats) -> Floats:
+            return self.head.total(self.network.forward(weights, x)[0], targets)
+
+        return float((yield from self._mean(part, self._width)))
 
     def gradient(self, weights: Floats) -> Steps[tuple[float, Floats]]:
         """The value, and the gradient."""
-        total, gradient = 0.0, np.zeros_like(weights)
-        for rows in blocks(len(self.samples), self._width):
-            x, targets = yield from self._block(rows)
+
+        def part(x: Floats, targets: Floats) -> Floats:
             outputs, trace = self.network.forward(weights, x)
-            total += float(self.head.total(outputs, targets))
-            gradient += self.network.gradient(weights, trace, self.head.slopes(outputs, targets))
-        return total / len(self.samples), gradient / len(self.samples)
+            gradient = self.network.gradient(weights, trace, self.head.slopes(outputs, targets))
+            return np.append(gradient, self.head.total(outputs, targets))
+
+        both = yield from self._mean(part, self._width)
+        return float(both[-1]), both[:-1]
 
     def curvature(self, weights: Floats, rough: bool = False) -> Steps[Floats]:
         """JᵀJ over the number of rows: half the Gauss–Newton Hessian. J is never held whole.
@@ -43,10 +45,10 @@ class Loss:
         """
         precision = np.float32 if rough else np.float64
         size, weights = self.network.size, weights.astype(precision)
-        total = np.zeros((size, size))
-        for rows in blocks(len(self.samples), min(size, 1024)):
-            x, _ = yield from self._block(rows)
+
+        def part(x: Floats, _: Floats) -> Floats:
             outputs, trace = self.network.forward(weights, x.astype(precision, order="C"))
+            total = np.zeros((size, size), precision)
             for index in range(len(outputs)):
                 root, used = self.head.root(outputs, index), trace
                 if rough and not (live := np.square(root).sum(axis=0) > _NEGLIGIBLE).all():
@@ -55,10 +57,17 @@ class Loss:
                     jacobian = np.empty((size, root.shape[1]), precision)
                     self.network.jacobian(weights, used, root, jacobian)
                     total += jacobian @ jacobian.T
-        total /= len(self.samples)
-        return total
+            return total
 
-    def _block(self, rows: slice) -> Steps[tuple[Floats, Floats]]:
-        if rows.start:
+        return self._mean(part, min(size, 1024))
+
+    def _mean(self, part: Callable[[Floats, Floats], Floats], width: int) -> Steps[Floats]:
+        """`part` gives the sum over some inputs and targets, with `width` numbers for each row."""
+        samples, runs = self.samples, blocks(len(self.samples), width)
+        parts = threaded(lambda rows: part(samples.x[rows].T, samples.targets(rows)), runs)
+        total = np.array(next(parts), np.float64)
+        for found in parts:
+            total += found
             yield
-        return self.samples.x[rows].T, self.samples.targets(rows)
+        total /= len(samples)
+        return total

@@ -7,6 +7,7 @@ from typing import Self
 
 import numpy as np
 
+from swarm import threads
 from swarm.arrays import Floats
 from swarm.networks.activations import ACTIVATIONS
 from swarm.networks.samples import blocks
@@ -78,9 +79,12 @@ def apply(model: Model, x: Floats) -> Floats:
     """From `(rows, inputs)` to `(outputs, rows)`."""
     outputs = np.zeros((len(model[0].biases[-1]), len(x)))
     widest = max(len(biases) for branch in model for biases in branch.biases)
-    for rows in blocks(len(x), 4 * widest + x.shape[1]):
+
+    def fill(rows: slice) -> None:
         for branch in model:
             outputs[:, rows] += branch(x[rows].T)
+
+    threads.parallel_map(fill, blocks(len(x), 4 * widest + x.shape[1]))
     return outputs
 
 

@@ -1,6 +1,5 @@
 """The rows that a network learns from."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
@@ -55,7 +54,7 @@ def spread(rows: int, count: int) -> Ints:
     return np.asarray(edges[:-1] + places, np.int64)
 
 
-def blocks(rows: int, width: int) -> Iterator[slice]:
+def blocks(rows: int, width: int) -> list[slice]:
     """Runs of rows short enough that `width` numbers for each take a few megabytes."""
     length = max(_BLOCK_CELLS // max(width, 1), 128)
-    return (slice(start, start + length) for start in range(0, rows, length))
+    return [slice(start, start + length) for start in range(0, rows, length)]

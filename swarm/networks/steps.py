@@ -1,7 +1,10 @@
 """Long calculations as generators, which yield wherever they can pause."""
 
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator, Sequence
 from typing import TypeVar
+
+from swarm import threads
+from swarm.threads import Item
 
 Result = TypeVar("Result")
 Steps = Generator[None, None, Result]
@@ -24,3 +27,13 @@ def last(items: Iterator[Result | None]) -> Steps[Result]:
         yield
     assert item is not None
     return item
+
+
+def threaded(function: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:
+    """`function` of each item, in order. Threads work ahead by one item each, so the caller may
+    pause, and little is held. An item should take a millisecond or so."""
+    start = 0
+    while start < len(items):
+        count = threads.available(len(items) - start)
+        yield from threads.parallel_map(function, items[start : start + count])
+        start += count

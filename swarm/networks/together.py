@@ -47,17 +47,20 @@ def together(
 
 
 def _take_turn(parts: list[Training], most_threads: int) -> None:
-    """While one thread finishes a long step, the others go on."""
+    """While one thread finishes a long step, the others go on. Threads that are left over go to
+    the parts, for their own blocks of rows."""
     deadline = clock() + _POLLS_IN_A_TURN * driver.POLL_SECONDS
-    awaited = {parts[0]}
+    awaited, count = {parts[0]}, threads.available(most_threads)
 
     def work(part: Training) -> None:
         while part.stopped_by != "finished" and ((timely := clock() < deadline) or awaited):
             if timely:
                 awaited.add(part)
             try:
-                part.step()
+                with threads.limit(max(count // len(parts), 1)):
+                    part.step()
             finally:
                 awaited.discard(part)
 
-    threads.parallel_map(work, parts, most_threads * threads.WORTHWHILE)
+    with threads.limit(count):
+        threads.parallel_map(work, parts)

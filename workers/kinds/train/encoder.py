@@ -9,6 +9,7 @@ from typing import Any, Self
 
 import numpy as np
 
+from swarm import threads
 from swarm.arrays import Floats, Ints
 from swarm.networks.samples import blocks
 from swarm.networks.scaling import Scaling, center_and_scale, compressed, compression
@@ -98,8 +99,8 @@ class Encoder:
     def __call__(self, table: Table, rows: Ints) -> Floats:
         inputs = np.zeros((len(rows), self.size))
         width = self.size + 32 * sum(len(signal.columns) for signal in self.signals)
-        for block in blocks(len(rows), width):
-            self._fill(inputs[block], table, rows[block])
+        runs = blocks(len(rows), width)
+        threads.parallel_map(lambda run: self._fill(inputs[run], table, rows[run]), runs)
         return inputs
 
     def _fill(self, inputs: Floats, table: Table, rows: Ints) -> None:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from swarm.arrays import Floats
 from swarm.networks import imbalance
 from swarm.networks.committee import linear_model
 from swarm.networks.fitted import Fitted
@@ -14,7 +15,7 @@ from swarm.networks.importance import permutation_importance
 from swarm.networks.model import Model, apply
 from swarm.networks.samples import Samples, blocks
 from swarm.networks.scaling import center_and_scale
-from swarm.networks.steps import Steps
+from swarm.networks.steps import Steps, threaded
 from swarm.networks.training import Training
 from swarm.numerics.random import Random
 from workers.kinds.base import Context, Outcome
@@ -144,14 +145,17 @@ class _Job:
     ) -> Steps[Table]:
         """Score a model and its baseline on `part`; a stopped job scores fewer rows."""
         encoder, target = learnt.encoder, learnt.target
+
+        def predict(run: slice) -> tuple[Part, Floats, Floats]:
+            x = encoder(part.table, part.rows[run])
+            return part[run], apply(learnt.fitted.model, x), apply(learnt.linear, x)
+
         found: list[Table] = []
-        for run in blocks(len(part.rows), max(encoder.size + len(target.classes), 256)):
+        runs = blocks(len(part.rows), max(encoder.size + len(target.classes), 256))
+        for run, (some, outputs, linear) in zip(runs, threaded(predict, runs), strict=True):
             yield
             if self.training.stopped_by and run.start >= SCORED_IN_HASTE:
                 break
-            some = part[run]
-            x = encoder(some.table, some.rows)
-            outputs, linear = apply(learnt.fitted.model, x), apply(learnt.linear, x)
             for tally, values in [(baseline, linear), *((tally, outputs) for tally in tallies)]:
                 if target.classes:
                     chosen, chances = target.chosen(values), probabilities(values)
