@@ -1,7 +1,7 @@
 """Clustering beside NumPy, mealpy and scikit-learn, on one core.
 
 python -m benchmarks.clustering           # speed
-python -m benchmarks.clustering quality   # the tables of docs/clustering.md
+python -m benchmarks.clustering quality   # costs beside KMeans, and paper 003's comparison
 
 Without the real postures, simulated ones stand in.
 """
@@ -13,12 +13,15 @@ from pathlib import Path
 import numpy as np
 from ruamel.yaml import YAML
 from sklearn.cluster import KMeans
+from sklearn.metrics import pairwise_distances, silhouette_score
 from threadpoolctl import threadpool_limits
 
 from benchmarks.peers import run_legacy
 from benchmarks.timing import best_times
 from harness.problems import REAL_DATA
+from swarm import threads
 from swarm.clustering.search import ClusterCost
+from swarm.clustering.silhouette import SAMPLE_ROWS
 from swarm.numerics.random import Random
 from swarm.simulations import postures
 from workers.kinds.cluster.spec import ClusterSpec
@@ -95,7 +98,7 @@ def job(table, objective, **more):
 
 
 def seconds(function, *arguments, **keywords):
-    return best_times(partial(function, *arguments, **keywords), seconds=0.2)[0]
+    return best_times(partial(function, *arguments, **keywords), seconds=0.1)[0]
 
 
 def differences(points, norms, candidates):
@@ -114,7 +117,9 @@ def product(points, norms, candidates):
 
 
 def report(task, ours, peer, theirs):
-    print(f"{task:46}{1e3 * ours:9.2f}  {peer:20}{1e3 * theirs:9.2f}{theirs / ours:7.1f}")
+    print(
+        f"{task:46}{1e3 * ours:9.2f}  {peer:20}{1e3 * theirs:9.2f}{theirs / ours:7.2f}", flush=True
+    )
 
 
 def speed():
@@ -122,10 +127,11 @@ def speed():
     table = sample(whole, STEADY)
     points = matrix(table)
     print(f"{'task':46}{'ours, ms':>9}  {'peer':20}{'ms':>9}{'ratio':>7}")
+    defaults()
     for clusters in (3, 20):
         problem = ClusterCost(list(points.T), clusters, squared=False)
         candidates = np.random.default_rng(0).normal(0, 100, (WOLVES, clusters, len(SENSORS)))
-        values = problem.frame.encode(candidates).reshape(WOLVES, -1).T.copy()
+        values = problem.coordinates.encode(candidates).reshape(WOLVES, -1).T.copy()
         given = points, (points**2).sum(axis=1), candidates
         ours = seconds(problem.costs, values)
         for form in (differences, product):
@@ -143,20 +149,40 @@ def speed():
             f"a gwo job, {WOLVES} wolves, {ITERATIONS} iterations", ours, f"mealpy, {form}", theirs
         )
 
-    for data in (table, whole):
-        points = matrix(data)
-        for clusters in (3, 20):
-            peer = KMeans(clusters, n_init=10, random_state=0)
-            theirs, goal = seconds(peer.fit, points), {"clusters": clusters, "cost": "squared"}
-            task = f"auto, {len(points):,} rows, {clusters} clusters"
-            ours = seconds(job, data, goal, stop={"target": peer.inertia_ * (1 + 1e-9)})
-            report(f"{task}, to its cost", ours, "KMeans(n_init=10)", theirs)
-            report(f"{task}, to the end", seconds(job, data, goal), "KMeans(n_init=10)", theirs)
 
-    print(f"all rows, 5 clusters by distance: {seconds(job, whole, {'clusters': 5}):.2f} s")
-    spec, outcome = job(table, {"clusters": 3})
-    row = {name: values[:1] for name, values in table.items()}
-    print(f"predicting one row: {1e3 * seconds(spec.predict, outcome.model, row):.2f} ms")
+def best_by_silhouette(points):
+    """The same choice as a job makes, with scikit-learn's defaults."""
+    some = points[np.random.default_rng(0).permutation(len(points))[:SAMPLE_ROWS]]
+    distances, scores = pairwise_distances(some), {}
+    for count in range(2, 21):
+        labels = KMeans(count, random_state=0).fit_predict(some)
+        scores[count] = silhouette_score(distances, labels, metric="precomputed")
+    return KMeans(max(scores, key=scores.get), random_state=0).fit(points)
+
+
+def defaults():
+    """Whole jobs. A ratio of costs is ours over the peer's, as a mean of three seeds."""
+    whole = all_postures()
+    for rows in (200, 2_000, 20_000, len(whole["posture"])):
+        table = sample(whole, np.unique(whole["posture"]), rows)
+        points = matrix(table)
+        ours, theirs = seconds(job, table, {}), seconds(best_by_silhouette, points)
+        report(f"{rows:,} rows, clusters chosen", ours, "KMeans, silhouettes", theirs)
+        goal, seeds = {"clusters": 8, "cost": "squared"}, range(3)
+        ours = np.mean([seconds(job, table, goal, seed=seed) for seed in seeds])
+        cost = np.mean([job(table, goal, seed=seed)[1].result.value for seed in seeds])
+        for starts in (1, 10, 100) if rows <= 20_000 else (1, 10):
+            peers = [KMeans(8, n_init=starts, random_state=seed) for seed in seeds]
+            theirs = np.mean([seconds(peer.fit, points) for peer in peers])
+            ratio = cost / np.mean([peer.inertia_ for peer in peers])
+            task = f"{rows:,} rows, 8 clusters, {ratio:.4f} of its cost"
+            report(task, ours, f"KMeans(n_init={starts})", theirs)
+    spec, outcome = job(table, goal)
+    for rows in (1, 100, 10_000):
+        ours = seconds(spec.predict, outcome.model, {k: v[:rows] for k, v in table.items()})
+        report(
+            f"predicting {rows:,} rows", ours, "KMeans", seconds(peers[0].predict, points[:rows])
+        )
 
 
 def quality():
@@ -197,7 +223,7 @@ def quality():
 
 
 def main(part="speed"):
-    with threadpool_limits(1):
+    with threadpool_limits(1), threads.limit(1):
         {"speed": speed, "quality": quality}[part]()
 
 

@@ -1,7 +1,7 @@
 """Forecasting beside statsforecast, SciPy and mealpy, on one core.
 
-python -m benchmarks.forecast           # a sample of M3's monthly series, and `quality`
-python -m benchmarks.forecast --full    # the same with all 1,428 series
+python -m benchmarks.forecast           # hourly series of three lengths, and a sample of M3's
+python -m benchmarks.forecast --full    # the same with all of M3's 1,428 monthly series
 python -m benchmarks.forecast quality   # the laser, sea clutter and radar targets
 python -m benchmarks.forecast speed     # the C-C method and paper 001's network
 python -m benchmarks.forecast claims    # paper 001
@@ -9,6 +9,7 @@ python -m benchmarks.forecast large     # time and memory up to a million rows; 
 """
 
 import sys
+from functools import partial
 from time import process_time
 
 import numpy as np
@@ -22,6 +23,7 @@ from benchmarks.peers import run_legacy
 from benchmarks.tables import peak_bytes
 from benchmarks.timing import best_times
 from harness.problems import REAL_DATA
+from swarm import threads
 from swarm.numerics.random import Random
 from swarm.series.cc_method import statistics
 from swarm.simulations import sea_echo
@@ -64,18 +66,18 @@ def forecast(*arguments, **fields):
     return outcome(*arguments, **fields).result
 
 
-def ours(past, steps):
-    """A whole job with default settings. The months tell it what the peers are told: 12."""
-    months = (np.datetime64("1980-01") + np.arange(len(past))).astype("datetime64[us]")
-    table = outcome({"month": months, "y": past}, {"series": "y", "horizon": steps}).tables
+def ours(past, steps, start="1980-01"):
+    """A whole job with default settings. The dates tell it the season that the peers are told."""
+    dates = (np.datetime64(start) + np.arange(len(past))).astype("datetime64[us]")
+    table = outcome({"date": dates, "y": past}, {"series": "y", "horizon": steps}).tables
     return [table["forecast"][f"y_{part}"] for part in ("predicted", "low", "high")]
 
 
-def peer(name):
+def peer(name, season=12):
     from statsforecast import models
 
     def method(past, steps):
-        found = getattr(models, name)(season_length=12).forecast(past, steps, level=[95])
+        found = getattr(models, name)(season_length=season).forecast(past, steps, level=[95])
         return found["mean"], found["lo-95"], found["hi-95"]
 
     return method
@@ -83,7 +85,7 @@ def peer(name):
 
 def scores(method, series):
     """For each series its sMAPE, MASE, coverage and processor time."""
-    method(series[0][0], 18)
+    method(series[0][0][:100], 18)
     rows = []
     for past, future in series:
         start = process_time()
@@ -109,6 +111,25 @@ def m3(stride):
         for label, rows, note in (("swarmd", mine, ""), (name, theirs, ratios)):
             figures = "{:8.2f}{:8.3f}{:9.1%}{:9.3f}".format(*rows.mean(axis=0))
             print(f"  {label:18}{len(rows):10}{figures}{note}", flush=True)
+
+
+def lengths():
+    """A daily cycle on a wandering level, with noise. The job also scores itself on held rows."""
+    random = np.random.default_rng(1)
+    for rows, count in ((100, 20), (1000, 5), (10_000, 2)):
+        hours = np.arange(rows + 24)
+        level, noise = random.normal(size=(2, count, len(hours)))
+        made = 200 + 0.3 * level.cumsum(axis=1) + 5 * np.sin(2 * np.pi * hours / 24) + noise
+        series = [(values[:rows], values[rows:]) for values in made]
+        smape, _, _, time = scores(partial(ours, start="2020-01-01T00"), series).mean(axis=0)
+        print(f"{rows:,} hourly rows, 24 ahead, {count} series: {time:.3f} s each")
+        for name in ("AutoETS", "Theta"):
+            theirs = scores(peer(name, 24), series).mean(axis=0)
+            print(
+                f"  {theirs[3] / time:.2f}x as fast as {name}, with {smape / theirs[0]:.2f} of its "
+                "error",
+                flush=True,
+            )
 
 
 def by_pdist(vectors, radii):
@@ -215,11 +236,12 @@ def large():
 
 
 def main(which=""):
-    with threadpool_limits(1):
+    with threadpool_limits(1), threads.limit(1):
         if which in ("", "--full"):
+            lengths()
             m3(1 if which else 4)
-            which = "quality"
-        {"speed": speed, "quality": quality, "claims": claims, "large": large}[which]()
+        else:
+            {"speed": speed, "quality": quality, "claims": claims, "large": large}[which]()
 
 
 if __name__ == "__main__":

@@ -1,7 +1,7 @@
 """Networks beside NumPy, mealpy and scikit-learn, on one core.
 
 python -m benchmarks.networks           # speed
-python -m benchmarks.networks quality   # the defaults, as in docs/networks.md
+python -m benchmarks.networks quality   # the defaults on tables of numbers
 python -m benchmarks.networks claims    # papers 002 and 004
 python -m benchmarks.networks large     # time and memory at a million rows; needs Linux
 """
@@ -22,6 +22,7 @@ from benchmarks.tables import peak_bytes
 from benchmarks.timing import best_times
 from harness.problems import REAL_DATA
 from harness.servers import Swarmd
+from swarm import threads
 from swarm.networks.heads import HEADS
 from swarm.networks.loss import Loss
 from swarm.networks.perceptron import Perceptron
@@ -32,7 +33,6 @@ from workers.kinds.local import Local
 
 EXAMPLES = Path(__file__).parents[1] / "service" / "examples"
 SWARM, ITERATIONS = 30, 100
-EFFORTS = (0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1)
 
 MEALPY = """
 import json, sys, time
@@ -40,13 +40,14 @@ import numpy as np
 from mealpy import PSO, FloatVar
 
 x, y, units, swarm, iterations = json.load(sys.stdin)
-x, y = np.array(x), np.array(y)
+x, y = np.float32(x), np.float32(y)
 split = units * x.shape[1]
 
 def loss(w):
+    w = np.float32(w)
     hidden = np.tanh(x @ w[:split].reshape(units, -1).T + w[split : split + units])
     errors = hidden @ w[split + units : -1] + w[-1] - y
-    return errors @ errors / len(y)
+    return float(errors @ errors) / len(y)
 
 size = split + 2 * units + 1
 problem = {"obj_func": loss, "bounds": FloatVar([-1] * size, [1] * size), "log_to": None}
@@ -123,11 +124,14 @@ def swarm_speed(rows, inputs, units):
     network = Perceptron([inputs, units, 1])
     points = random.uniform(-1, 1, (SWARM, network.size))
 
+    single_x, single_y = x.T.astype(np.float32, order="C"), np.float32(y)
+
     def batched():
-        first, biases, last, offsets = network.unpack(points)
-        sums = (first.reshape(-1, inputs) @ x.T).reshape(SWARM, units, rows)
+        """In single precision, as ours is."""
+        first, biases, last, offsets = network.unpack(np.float32(points))
+        sums = (first.reshape(-1, inputs) @ single_x).reshape(SWARM, units, rows)
         sums += biases[:, :, None]
-        errors = (last @ np.tanh(sums, out=sums))[:, 0] + offsets - y
+        errors = (last @ np.tanh(sums, out=sums))[:, 0] + offsets - single_y
         return np.vecdot(errors, errors) / rows
 
     loss = Loss(network, HEADS["linear"], Samples(x, y[:, None]))
@@ -145,29 +149,24 @@ def swarm_speed(rows, inputs, units):
     mealpy = run_legacy(MEALPY, [x.tolist(), y.tolist(), units, SWARM, ITERATIONS])
     print(
         f"{inputs}-{units}-1 on {rows} rows: a swarm's evaluation {numpy / ours:.1f}x batched "
-        f"NumPy; a whole PSO job {mealpy / job:.1f}x mealpy"
+        f"NumPy; a whole PSO job {mealpy / job:.1f}x mealpy, all in float32"
     )
 
 
-def time_to_error(name):
+def beside_an_mlp(name):
+    """Every setting is fixed beforehand, and every one that is run is printed."""
     x, y, [held] = real(name)
 
     def ours(effort, seed):
         return train(x, y, held, seed, trainer={"effort": effort}).test.rmse
 
     ours(0.01, 0)
+    own = {effort: over_seeds(ours, effort) for effort in (0.1, 1)}
     for iterations in (200, 2000):
         wanted, theirs = over_seeds(peer, x, y, held, "lbfgs", iterations)
-        for effort in EFFORTS:
-            error, seconds = over_seeds(ours, effort)
-            if error <= wanted:
-                break
-        print(
-            f"{name}: scikit-learn's L-BFGS with max_iter={iterations} scores {wanted:.2f} in "
-            f"{theirs:.2f} s; effort {effort} scores {error:.2f} in {seconds / theirs:.2f} of that"
-        )
-    result = train(x, y, held)
-    print(f"{name}: the defaults score {result.test.rmse:.2f} in {result.seconds:.1f} s")
+        print(f"{name}: scikit-learn's MLP, {iterations} of L-BFGS: {wanted:.2f} in {theirs:.2f} s")
+        for effort, (error, seconds) in own.items():
+            print(f"  effort {effort}: {error:.2f} in {seconds:.2f} s ({theirs / seconds:.2f}x)")
 
 
 def quality():
@@ -283,12 +282,12 @@ def speed():
         print("The other figures are skipped: they need the real data.")
         return
     for name in ("checkweigher", "concrete"):
-        time_to_error(name)
+        beside_an_mlp(name)
     served_prediction()
 
 
 def main(which="speed"):
-    with threadpool_limits(1):
+    with threadpool_limits(1), threads.limit(1):
         {"speed": speed, "quality": quality, "claims": claims, "large": large}[which]()
 
 
