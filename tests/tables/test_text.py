@@ -386,6 +386,14 @@ def test_fast_way_agrees_with_slow_way(monkeypatch, separator, mark, odd):
     assert parsed[0] is not None
 
 
+def test_labels_and_dates_in_blocks_that_are_parsed_whole(monkeypatch):
+    monkeypatch.setattr(rows_module, "SPLIT_BYTES", 256)
+    rows = [(i, ["van", "", "NA", "bus"][i % 4], f"13 May 202{i // 90}") for i in range(300)]
+    table = columns("x,k,day\n" + "".join("{},{},{}\n".format(*row) for row in rows))
+    assert table["k"] == ["van", None, None, "bus"] * 75
+    assert table["day"] == [datetime(2020 + i // 90, 5, 13) for i in range(300)]
+
+
 def test_very_wide_rows():
     table = read("\n".join([",".join(["0.1234567890123"] * 9000)] * 3), separator=",").table
     assert np.shape(list(table.values())) == (9000, 3)

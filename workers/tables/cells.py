@@ -77,7 +77,8 @@ def _respelled(text: pl.Series) -> tuple[Floats, Kinds]:
 
 def distinct(cells: pl.Series) -> tuple[pl.Series, NDArray[Any]]:
     """Each text once, and each cell's place among them."""
-    texts = cells.head(500).unique(maintain_order=True)  # Labels have mostly all come by then.
-    if (places := cells.cast(pl.Enum(texts), strict=False)).has_nulls():
-        places = cells.cast(pl.Enum(texts := cells.unique(maintain_order=True)))
+    for seen in (cells.head(500), cells):  # Labels have mostly all come by then.
+        texts = seen.unique(maintain_order=True).cast(pl.String)
+        if not (places := cells.cast(pl.Enum(texts), strict=False)).has_nulls():
+            break
     return texts, places.to_physical().to_numpy()

@@ -58,7 +58,7 @@ def date_column(
     """A column as dates, if at most one cell in a hundred, or a single one in ten, is none."""
 
     def clean(cells: pl.Series) -> pl.Series:
-        return cells.str.strip_chars().replace([*MISSING_TEXT, "-", "NaT"], None)
+        return cells.cast(pl.String).str.strip_chars().replace([*MISSING_TEXT, "-", "NaT"], None)
 
     first = clean(texts.head(200)).drop_nulls()
     if not first.str.contains(r"\d\d").any() or 2 * first.str.contains(

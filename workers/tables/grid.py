@@ -29,16 +29,17 @@ class Grid:
             first, count = int(chosen[part.start]), part.stop - part.start
             whole = count == len(block) and rows.shape(first).width == width
             if whole and words is not None and self.worded <= words.keys():
-                others = [*words.keys() - self.worded]
-                cells = pl.concat([words[i] for i in others + worded] or [pl.Series()])
+                others, texts = [*words.keys() - self.worded], [words[i] for i in worded]
+                cells = pl.concat([words[i].cast(pl.String) for i in others] or [pl.Series()])
                 for column in set(range(width)) - words.keys():
                     self.values[column, part] = parsed[column, first : first + count]
                     self.counts[column, PLAIN] += count
             else:
                 others = [*set(range(width)) - self.worded]
                 cells = rows.lines.columns(block, chosen[part], others + worded)
-            for place, column in enumerate(worded, len(others)):
-                self._texts[column].append(cells.slice(place * count, count))
+                texts = [cells.slice((len(others) + i) * count, count) for i in range(len(worded))]
+            for column, piece in zip(worded, texts, strict=True):
+                self._texts[column].append(piece)
             if others:
                 values, kinds = (x.reshape(-1, count) for x in parse(cells[: len(others) * count]))
                 self.values[others, part] = values
@@ -60,7 +61,7 @@ class Grid:
                 texts[column].append(cells.slice(place * len(chosen), len(chosen)))
             if most and part.stop >= most:
                 break
-        return {column: pl.concat(texts[column]).slice(0, most) for column in columns}
+        return {column: _joined(texts[column]).slice(0, most) for column in columns}
 
     def quote(self, places: NDArray[Any], column: int) -> str:
         """The lines of these places in the column, and the first one's cell, for a message."""
@@ -73,3 +74,8 @@ class Grid:
             ends = np.array([block.start, block.stop], self.chosen.dtype)
             if (part := slice(*self.chosen.searchsorted(ends).tolist())).start < part.stop:
                 yield block, words, part
+
+
+def _joined(pieces: list[pl.Series]) -> pl.Series:
+    kind = pl.Categorical if any(piece.dtype != pl.String for piece in pieces) else pl.String
+    return pl.concat([piece.cast(kind) for piece in pieces])

@@ -39,7 +39,7 @@ def are_merged(values: NDArray[Any], texts: pl.Series) -> bool:
 
 def spelt(values: NDArray[Any], texts: pl.Series) -> NDArray[Any]:
     """Values that may be labels, with their spellings. `texts` may be those of the first rows."""
-    if not _repeat(texts[:ROWS_SEEN]):
+    if not _repeat(texts[:ROWS_SEEN].cast(pl.String)):
         return values
     found, codes = distinct(_written(values, texts))
     if len(found) > Spelt.MOST or {*found, ""} <= {*as_labels(values[: len(texts)]), ""}:
@@ -59,7 +59,8 @@ def _repeat(texts: pl.Series) -> bool:
 
 def _written(values: NDArray[Any], texts: pl.Series) -> pl.Series:
     """The cells without padding, and empty where they have no value."""
-    return texts.str.strip_chars(PADDING).set(pl.Series(np.isnan(values[: len(texts)])), "")
+    gaps = pl.Series(np.isnan(values[: len(texts)]))
+    return texts.cast(pl.String).str.strip_chars(PADDING).set(gaps, "")
 
 
 def text_column(
@@ -87,7 +88,7 @@ def text_column(
 def as_text(cells: pl.Series, missing: tuple[str, ...] = ("",)) -> NDArray[Any]:
     """Text without its padding, in which equal labels share their strings."""
     labels = np.empty(len(cells), object)
-    for start in range(0, len(cells), step := 2**16):
+    for start in range(0, len(cells), step := 2**17):
         texts, index = distinct(cells.slice(start, step).fill_null(""))
         clean = texts.str.strip_chars(PADDING).str.normalize("NFC")
         labels[start : start + step] = clean.set(clean.is_in(missing), None).to_numpy()[index]

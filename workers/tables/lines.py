@@ -24,14 +24,20 @@ csv.field_size_limit(2 * _LONGEST_LINE)
 class Lines:
     def __init__(self, content: bytes, separator: str, encoding: str = "utf-8", first: int = 1):
         self.content, self.separator, self.encoding = content, separator, encoding
-        data, small = np.frombuffer(content, np.uint8)[:-1], np.min_scalar_type(len(content))
-        pieces = ((at, data[at : at + 2**18] == ord("\n")) for at in range(0, len(data), 2**18))
-        ends = [(np.flatnonzero(breaks) + at + 1).astype(small) for at, breaks in pieces]
-        starts = np.concatenate([[0], *ends, [len(content)]], dtype=small, casting="unsafe")
-        quoted = re.finditer(_SPANNING.replace(b"%b", re.escape(separator).encode()), content)
-        spans = [
-            starts.searchsorted(small.type([m.start(1) + 1, m.end(1)])) for m in quoted if m[1]
-        ]
+        small, quotes, unpaired = np.min_scalar_type(len(content)), 0, False
+        pieces = [np.zeros(1, small)]
+        for at in range(0, len(content) - 1, step := 2**18):
+            data = np.frombuffer(content, np.uint8)[:-1][at : at + step]
+            breaks = np.flatnonzero(data == ord("\n"))
+            pieces.append((breaks + at + 1).astype(small))
+            if quotes % 2 or content.find(b'"', at, at + step) >= 0:
+                marks = np.flatnonzero(data == ord('"'))
+                unpaired |= bool(((quotes + marks.searchsorted(breaks)) % 2).any())
+                quotes += len(marks)
+        starts = np.concatenate([*pieces, small.type([len(content)])])
+        spanning = re.compile(_SPANNING.replace(b"%b", re.escape(separator).encode()))
+        quoted = [m for m in spanning.finditer(content) if m[1]] if unpaired else []
+        spans = [starts.searchsorted(small.type([m.start(1) + 1, m.end(1)])) for m in quoted]
         joined = np.array([line for a, b in spans for line in range(a, b)], int)
         self.starts = np.delete(starts, joined) if spans else starts
         """Where in `content` each row begins, and where the last ends."""

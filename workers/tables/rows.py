@@ -16,7 +16,7 @@ from workers.tables.lines import Lines
 from workers.tables.options import check_shape
 from workers.tables.table import MISSING
 
-SPLIT_BYTES, PARSED_BYTES = 2**17, 2**21
+SPLIT_BYTES, PARSED_BYTES = 2**17, 2**22
 _MOST_COLUMNS = 2000  # Polars' cost per column outweighs its gain per cell in wider tables.
 _LETTERS = np.frombuffer(b"_?#tdnnnnnn", np.uint8)  # By the kind of cell.
 _BITS = [str.maketrans("_?#tdn", bits) for bits in ("000001", "000011", "001100", "011111")]
@@ -113,7 +113,15 @@ class Rows:
         for place in numeric:
             np.concatenate([p.to_numpy() for p in columns[place].get_chunks()], out=numbers[place])
         gaps = all(columns[place].has_nulls() for place in numeric)  # Such a row may be blank.
-        return None if gaps and np.isnan(numbers[numeric]).all(axis=0).any() else words
+        if gaps and np.isnan(numbers[numeric]).all(axis=0).any():
+            return None
+        # As categories, labels take a quarter of the memory.
+        few = [
+            i
+            for i, column in words.items()
+            if shape.texts >> i & 1 and column[:200].n_unique() < 50
+        ]
+        return words | {i: words[i].cast(pl.Categorical) for i in few}
 
 
 def _columns(data: bytes, separator: str, comma: bool, width: int, numeric: list[int]) -> Any:
