@@ -21,7 +21,7 @@ from time import perf_counter
 
 from swarmd_client import Client
 
-from benchmarks.features import FEATURES, Bench
+from benchmarks.features import FEATURES, Bench, Job
 from benchmarks.senders import Http, TypeScript
 from benchmarks.service import Rig
 from swarm.numerics.kernel import clock
@@ -102,8 +102,9 @@ def main(*words):
         for name in [name for name in FEATURES if name in words] or FEATURES:
             make, usual, unit = FEATURES[name]
             for size in (usual // 10, usual, usual * 10):
-                ways = timers(make(bench, size), senders)
-                if size < usual:  # Both processes load its kernels.
+                ways = timers(feature := make(bench, size), senders)
+                # This loads kernels, and for a large request starts a helper process.
+                if size < usual or not isinstance(feature, Job):
                     for way in ways.keys() & {"library", "HTTP"}:
                         ways[way]()
                 times = rows[name, size] = measure(ways, turns)
