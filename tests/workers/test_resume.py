@@ -6,6 +6,7 @@ from contextlib import suppress
 
 import pytest
 
+from swarm import driver
 from tests.service.specs import every_kind
 from workers.kinds import KINDS, parse_spec
 from workers.kinds.local import Local
@@ -35,6 +36,7 @@ class Doomed(Attempt):
         self.saves += 1
         if self.saves > bool(self.checkpoint):
             raise Crash
+        self._save_at = 0  # at the next report, however long this one took
         return True
 
 
@@ -46,7 +48,8 @@ def timeless(document):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("kind", KINDS)
-def test_two_crashes_change_nothing(tmp_path, kind):
+def test_two_crashes_change_nothing(tmp_path, monkeypatch, kind):
+    monkeypatch.setattr(driver, "POLL_SECONDS", 0.004)  # well within the shortest run
     settings = Settings(
         data_dir=tmp_path, database_url=None, broker_url=None, checkpoint_seconds=1e-9
     )
