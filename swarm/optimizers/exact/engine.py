@@ -17,7 +17,7 @@ import numpy as np
 from swarm.arrays import Floats
 from swarm.numerics.kernel import clock
 from swarm.optimizers.base import Run
-from swarm.optimizers.exact.size import trustworthy
+from swarm.optimizers.exact.size import separable, trustworthy
 from swarm.search.nonlinear_program import NonlinearProgram
 from swarm.state import Stateful, Transient
 
@@ -41,7 +41,7 @@ class Engine(Run):
 
     def __init__(self, program: NonlinearProgram, unit: float, gap: float, light: bool) -> None:
         self.program, self.unit, self.gap, self.light = program, unit, gap, light
-        self.trustworthy = trustworthy(program)
+        self.trustworthy, self.separable = trustworthy(program), separable(program)
         self.rounds: list[Round] = []
         self.status, self.bound, self.nodes, self.work = "", -math.inf, 0, 0.0
         self.primal, self.gained = 1e20, False
@@ -145,7 +145,7 @@ class _Solver(Transient):
 
         try:
             self.model = self.model or ScipModel(
-                engine.program, engine.unit, engine.gap, engine.light
+                engine.program, engine.unit, engine.gap, engine.light, engine.separable
             )
             model = self.model.model
             for planned in engine.rounds[self._rounds :]:

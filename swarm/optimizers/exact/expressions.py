@@ -81,13 +81,12 @@ _FUNCTIONS: dict[Op, Callable[..., Element]] = {
     Op.MINIMUM: lambda a, b: (a + b - abs(a - b)) / 2,
     Op.MAXIMUM: lambda a, b: (a + b + abs(a - b)) / 2,
 }
-_POLYNOMIAL = {Op.ADD, Op.MULTIPLY, Op.SQUARE}
 
 
 class Expressions:
     """`inputs` has an element for each input row. `tabulate` gives an expression's table, if it is
-    affine in one discrete variable, and `expand` gives a table's expression. A variable with up
-    to `few` levels is tabulated even where SCIP has an expression."""
+    affine in one discrete variable, and `expand` gives a table's expression. If the problem is
+    `separable`, tables serve even where SCIP has an expression."""
 
     def __init__(
         self,
@@ -96,9 +95,9 @@ class Expressions:
         inputs: list[Element],
         tabulate: Callable[[Element], Table | None],
         expand: Callable[[Table], Element],
-        few: int,
+        separable: bool,
     ) -> None:
-        self._few = few
+        self._separable = separable
         self._graph, self._inputs, self._tabulate, self._expand = graph, inputs, tabulate, expand
         self._found: dict[int, list[Element]] = {}
         self._powers: dict[int, tuple[Varying, int]] = {}
@@ -190,19 +189,19 @@ class Expressions:
             return self._where(*elements)
         if op not in _FUNCTIONS or (len(rows) <= 1 and -1 not in rows):
             return self._folded(lambda *numbers: fold(op, *numbers), elements)
-        if op not in _POLYNOMIAL and (table := self._short_table(op, elements)):
+        if self._separable and (table := self._moderate_table(op, elements)):
             return table
         return _FUNCTIONS[op](*map(self._plain, elements))
 
-    def _short_table(self, op: Op, elements: Sequence[Element]) -> Table | None:
-        """A curved function of one integer with few levels is linear in their indicators, which
-        SCIP bounds far more tightly. It is not for sizes that SCIP would misjudge."""
-        if op == Op.DIVIDE and isinstance(elements[1], float):
+    def _moderate_table(self, op: Op, elements: Sequence[Element]) -> Table | None:
+        """That of a curved step, unless its sizes are such as SCIP would misjudge."""
+        known = [isinstance(element, float) for element in elements]
+        if op == Op.ADD or (op == Op.MULTIPLY and any(known)) or (op == Op.DIVIDE and known[1]):
             return None
         with suppress(InexpressibleError):
             table = self._folded(lambda *numbers: fold(op, *numbers), elements)
             sizes = abs(table.results[np.isfinite(table.results) & (table.results != 0)])
-            if len(table.results) <= self._few and ((sizes > 1e-6) & (sizes < 1e6)).all():
+            if ((sizes > 1e-6) & (sizes < 1e6)).all():
                 return Table(*table)
         return None
 

@@ -9,7 +9,7 @@ from swarm.optimizers.exact.expressions import Element, Expressions, Inexpressib
 from swarm.search.nonlinear_program import NonlinearProgram
 from swarm.search.variable import LARGEST_INTEGER
 
-_FEW_LEVELS, _MOST_LEVELS = 32, 200
+_MOST_LEVELS = 200
 _MOST_INDICATORS = 20_000
 _STRICT_MARGIN = 1e-5
 
@@ -17,7 +17,9 @@ _STRICT_MARGIN = 1e-5
 class ScipModel:
     """Its variables are the program's levels, and its objective is the cost over `unit`."""
 
-    def __init__(self, program: NonlinearProgram, unit: float, gap: float, light: bool) -> None:
+    def __init__(
+        self, program: NonlinearProgram, unit: float, gap: float, light: bool, separable: bool
+    ) -> None:
         """A `light` model is set up for a quick proof that a given point is the best."""
         self.program, self.unit, self.model = program, unit, scip.Model()
         model, space = self.model, program.space
@@ -39,7 +41,7 @@ class ScipModel:
         self._rows = {variable.ptr(): row for row, variable in enumerate(self.variables)}
         self._indicators: dict[int, list[Element]] = {}
         given = (program.graph, program.blocks, self._inputs(), self._tabulate, self._expand)
-        expressions = Expressions(*given, min(_FEW_LEVELS, _MOST_INDICATORS // program.size))
+        expressions = Expressions(*given, separable)
         cost, *rows = (element for block in program.blocks for element in expressions(block))
         self._set_objective(cost * (1 / unit))
         for ordering in space.permutations:

@@ -9,6 +9,7 @@ from swarm.search.nonlinear_program import NonlinearProgram
 
 _MOST_TERMS = 500_000
 _MOST_DEPTH = 400
+_FEW_LEVELS = 40
 _MOST_CURVED = 1_500  # beyond this, the first node alone can take minutes
 
 
@@ -37,6 +38,18 @@ def suits_engine(program: NonlinearProgram, timed: bool) -> bool:
     # Annealing is far better at an ordering, unless the problem is linear in its places.
     most = 0 if program.space.permutations else _MOST_CURVED * (10 if timed else 1)
     return total <= _MOST_TERMS and curved <= most and not deep
+
+
+def separable(program: NonlinearProgram) -> bool:
+    """Whether each curved term has just one variable, a discrete one with few levels. The problem
+    is then linear in indicators of those levels, which SCIP bounds far more tightly."""
+    space = program.space
+    if program.degree <= 1 or not space.discrete.any() or program.work == np.inf:
+        return False
+    rows, levels = program.hessian.rows, np.full(program.size, np.inf)
+    levels[: space.size] = np.where(space.adjustable, np.inf, np.ptp(space.limits, axis=0) + 1)
+    few = (levels[rows] <= _FEW_LEVELS).all() and levels[rows].sum() <= 10_000
+    return bool(len(rows) and few and (rows == program.hessian.columns).all())
 
 
 def trustworthy(program: NonlinearProgram) -> bool:
