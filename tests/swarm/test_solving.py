@@ -298,3 +298,11 @@ def test_short_orderings_are_all_tried():
     points = itertools.product(*map(itertools.permutations, (range(4), range(3))), (0, 1))
     proved(result, min(np.sin(np.add(q, k)) @ weights @ p for p, q, k in points))
     assert result.evaluations == 24 * 6 * 2
+
+
+def test_a_remainder_below_scips_tolerances_is_not_taken_on_its_word():
+    """Sandgren's gear train, of which SCIP proves 1.8e-8 to be the least."""
+    teeth = {"n": {"type": "integer", "low": 12, "high": 60, "size": 4}}
+    result = best("(1/6.931 - n[0]*n[1]/(n[2]*n[3]))^2", teeth)
+    products = np.unique(np.outer(*[np.arange(12, 61)] * 2))
+    proved(result, ((1 / 6.931 - products[:, None] / products) ** 2).min())

@@ -47,13 +47,13 @@ def _orderings_alone(task: Task) -> bool:
 
 def opening(task: Task) -> list[str]:
     if _orderings_alone(task):
-        return ["enumerate", "scatter", "tours", "engine"]
+        return ["scatter", "tours", "engine"]
     zooms = ["zoom"] * len(inner_boxes(task))
     if not task.program:
-        return ["enumerate", "scatter", *zooms, "descend", "probe", "group"]
+        return ["scatter", *zooms, "descend", "probe", "group"]
     zooms *= not task.program.smooth  # a descent finds its own scale
     if task.grain.any():
-        return ["enumerate", "scatter", "newton", "survey", "engine", *zooms, "restart"]
+        return ["scatter", "newton", "survey", "engine", *zooms, "restart"]
     proof = ["engine"] if task.dimensions <= FEW_VARIABLES else []
     restarts = ["restart"] * (_unanimous(task) - 1)
     # A quadratic problem that is not convex hides minima in corners, as blending and pooling do.

@@ -121,13 +121,14 @@ class Auto(Optimizer):
             now = Situation(
                 self.task, self.random.spawn(), self.best, self.cost, self.polished,
                 "descend" in self.kept, self.kept.get(name), self.found, self.groups, Auto, left,
-                self.seconds_left, tally.turns,
+                self.seconds_left, self.work, tally.turns,
             )  # fmt: skip
             if plan := STRATEGIES[name].plan(now):
                 run, allowance = plan
                 if not run.solves and self.swarm_price > 1:
                     allowance = min(allowance, policy.longest_turn(self.task, self.work))
-                allowance = allowance if self.task.budgeted else max(min(allowance, left), 1)
+                if not (self.task.budgeted or name == "enumerate"):
+                    allowance = max(min(allowance, left), 1)
                 self.kept.pop(name, None)
                 self.turn = Turn(name, run, allowance, self.best)
                 self.turn.work = _TURN_WORK if self.task.program else 0
@@ -136,7 +137,10 @@ class Auto(Optimizer):
         raise AssertionError("CMA-ES or annealing always applies")
 
     def _candidates(self) -> Iterator[str]:
-        """The agenda, then the strategies that are furthest behind their share."""
+        """The agenda, then the strategies that are furthest behind their share. Enumeration comes
+        before all, since it ends the search."""
+        if self.task.grain.all() and not self.tallies["enumerate"].turns:
+            yield "enumerate"
         while self.agenda:
             yield self.agenda.pop(0)
         lost = self.cost >= INVALID or (self.flat and not self.task.program)
@@ -256,10 +260,12 @@ class Auto(Optimizer):
             return "infeasible"
         if self.task.budgeted or (self.agenda and self.work < self._most()):
             return None
-        if self.tallies["engine"].retired and self.proof.seconded(self.cost) and self.work > 3e5:
+        ending = policy.ending(
+            self.task, self.tallies, self.best, self.cost, self.work, self.improved_at
+        )
+        seconded = self.tallies["engine"].retired and self.proof.seconded(self.cost)
+        if seconded and (ending or self.work > 3e5):
             return "converged"
         if self.flat and self.cost < INVALID:
             return "evaluations" if self.work >= self._most() / 10 else None
-        return policy.ending(
-            self.task, self.tallies, self.best, self.cost, self.work, self.improved_at
-        )
+        return ending

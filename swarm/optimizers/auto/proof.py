@@ -28,7 +28,8 @@ class Proof(Stateful):
         bound = self.own_bound
         if self.program and bound == -math.inf:
             refuted = cost < INFEASIBLE and cost < self.engine_bound - self._blur(cost)
-            engine = self.engine_bound if self.trusted and not refuted else -math.inf
+            sound = self.trusted and not (refuted or _lost_in_rounding(self.program, cost))
+            engine = self.engine_bound if sound else -math.inf
             bound = max(self.program.least_cost, engine)
         return min(bound, cost) if cost < INFEASIBLE else bound
 
@@ -52,3 +53,9 @@ class Proof(Stateful):
 
     def _blur(self, cost: float) -> float:
         return GAP * abs(cost) + self.engine_tolerance
+
+
+def _lost_in_rounding(program: NonlinearProgram, cost: float) -> bool:
+    """Whether a cost is what is left of far larger terms. SCIP holds each part of a curved formula
+    to a tolerance, however the whole is scaled, and so can prove too much of such a remainder."""
+    return program.degree > 1 and program.negligible < abs(cost) < 1e-6 * min(program.spread, 1.0)

@@ -28,6 +28,8 @@ class Situation(NamedTuple):
     """Evaluations still to be had."""
     seconds: float
     """The time still to be had."""
+    work: float
+    """That of all strategies so far."""
     turn: int
     """How often this strategy has run before."""
 

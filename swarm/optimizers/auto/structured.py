@@ -16,18 +16,24 @@ from swarm.search.incumbent import INFEASIBLE
 
 FEW_VARIABLES = 8
 """Up to this many, a quick proof is tried before any second opinion."""
+_QUICK_ENUMERATION, _LONGEST_ENUMERATION = 3e4, 1e7
 _STUCK_SECONDS = 8
 _MOST_CITIES = 1_500
 
 
 def enumerate_all(now: Situation) -> Plan:
-    objective, program = now.task.objective, now.task.program
+    """Once that would take no more than about twice the work that has been done without it."""
+    objective, program, task = now.task.objective, now.task.program, now.task
     if not objective or not objective.relaxable:
         return None
-    work = 10 * objective.space.size + program.rows.work if program else math.inf
-    if count_points(objective.space) > min(max(2e7 / work, 2_000), now.left):
+    count, most = count_points(objective.space), 2_000 + now.work
+    price = (10 * objective.space.size + program.rows.work) / 2e3 if program else 1.0
+    if program:
+        allowed = min(_QUICK_ENUMERATION + 2 * now.work, _LONGEST_ENUMERATION, 5e5 * now.seconds)
+        most = max(allowed / price, 2_000)
+    if count > min(most, now.left if task.evaluations or not program else math.inf):
         return None
-    return Enumeration(objective.space, 4096 if program else 256), math.inf
+    return Enumeration(objective.space, 4096 if program else 256, price), math.inf
 
 
 def engine(now: Situation) -> Plan:

@@ -24,8 +24,9 @@ def _choices(space: Space) -> Floats:
 class Enumeration(Run):
     solves = True
 
-    def __init__(self, space: Space, batch: int) -> None:
-        self.space, self.batch, self.done = space, batch, 0
+    def __init__(self, space: Space, batch: int, price: float) -> None:
+        """`price` is the work of one point."""
+        self.space, self.batch, self.done, self.price = space, batch, 0, price
 
     def ask(self, progress: float) -> Floats:
         space, counts = self.space, _choices(self.space)
@@ -35,7 +36,7 @@ class Enumeration(Run):
         for rows in space.permutations:  # from Lehmer's code
             for row in reversed(range(rows.start, rows.stop)):
                 levels[row + 1 : rows.stop] += levels[row + 1 : rows.stop] >= levels[row]
-        self.values = space.values(levels)
+        self.values, self.effort = space.values(levels), self.price * len(numbers)
         return space.encode(self.values)
 
     def tell(self, costs: Floats) -> None:
