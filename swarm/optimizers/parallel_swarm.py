@@ -1,7 +1,8 @@
 """Swarms whose moves can be shared among threads, or made on a GPU."""
 
 from abc import abstractmethod
-from typing import ClassVar
+from operator import call
+from typing import Any, ClassVar, TypeVar
 
 import numpy as np
 
@@ -11,6 +12,10 @@ from swarm.numerics.random import Bulk, Stream, ahead, new_bulk
 from swarm.optimizers.base import LedSwarm
 from swarm.optimizers.selection import keep_best
 
+Call = tuple[Any, ...]
+"""A kernel and its arguments. Python may make the call, or another kernel."""
+Share = TypeVar("Share", float, Floats)
+
 
 class ParallelSwarm(LedSwarm):
     """Each coordinate of each agent moves by itself, from the leaders and a few `controls`."""
@@ -19,7 +24,8 @@ class ParallelSwarm(LedSwarm):
     """The random numbers that a coordinate takes."""
     coordinates: ClassVar[tuple[str, ...]] = ("positions",)
     """The arrays with a number for each coordinate, which a search may move to a GPU."""
-    moves_on_card: ClassVar[bool] = True
+    scheduled: ClassVar[bool] = True
+    """Whether `schedule` is all that changes the controls, so that Python need see no position."""
     controls: Floats
 
     def prepare(self) -> None:
@@ -30,21 +36,24 @@ class ParallelSwarm(LedSwarm):
         self.small = self.nanoseconds < threads.WORTHWHILE
 
     @abstractmethod
-    def adapt(self, progress: float) -> None:
-        """Set the `controls` for the next move."""
+    def schedule(self, progress: Share) -> Share:
+        """The first of the `controls`, which changes as the budget is spent."""
 
     @abstractmethod
-    def move_variables(self, first: int, last: int, stream: Stream, draws: Bulk) -> None:
-        """Move these rows of `positions`. Each takes `draws.size` numbers from `stream`."""
+    def mover(self, first: int, last: int, stream: Stream, draws: Bulk) -> Call:
+        """What moves these rows of `positions`. Each takes `draws.size` numbers from `stream`."""
 
-    def judge(self, points: Floats, costs: Floats, leaders: Floats) -> None:
-        """Take the costs of `points`, and keep the best of those in `leaders`."""
-        keep_best(points, costs, leaders, self.leader_costs)
+    def judger(self, points: Floats, costs: Floats, leaders: Floats) -> Call:
+        """What takes the costs of `points`, and keeps the best of those in `leaders`."""
+        return keep_best, points, costs, leaders, self.leader_costs
+
+    def adapt(self, progress: float) -> None:
+        self.controls[0] = self.schedule(progress)
 
     def move(self, progress: float) -> None:
         self.adapt(progress)
         if self.small:
-            self.move_variables(0, len(self.positions), self.random.stream, self.draws)
+            call(*self.mover(0, len(self.positions), self.random.stream, self.draws))
             return
         if isinstance(self.positions, np.ndarray):
             threads.split(self._move_part, len(self.positions), self.nanoseconds)
@@ -56,15 +65,15 @@ class ParallelSwarm(LedSwarm):
 
     def _move_part(self, first: int, last: int) -> None:
         stream = ahead(self.random.stream, first * self.draws.size)
-        self.move_variables(first, last, stream, np.empty_like(self.draws))
+        call(*self.mover(first, last, stream, np.empty_like(self.draws)))
 
     def tell(self, costs: Floats) -> None:
         if self.small:
-            self.judge(self.positions, costs, self.leaders)
+            call(*self.judger(self.positions, costs, self.leaders))
             return
         # A column is slow to fetch, so the agents' numbers compete in place of their positions.
         winners = np.arange(-len(self.leaders), 0.0)[:, None]
-        self.judge(np.arange(float(len(costs)))[None], costs, winners)
+        call(*self.judger(np.arange(float(len(costs)))[None], costs, winners))
         if winners.max() >= 0:
             places = winners[:, 0].astype(int).tolist()
             rows = [self.leaders[i] if i < 0 else self.positions[:, i] for i in places]

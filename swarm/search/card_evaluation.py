@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from swarm.arrays import Floats
-from swarm.optimizers.parallel_swarm import ParallelSwarm
 
 if TYPE_CHECKING:
     from swarm.search.loop import Search
@@ -16,23 +15,19 @@ _COPY_NANOSECONDS = 1.0  # for a number to reach the card
 
 def evaluate(search: "Search", values: Floats) -> Floats:
     """The objective's results. A swarm that needs nothing else from the host joins them there."""
-    objective, swarm, count = search.objective, search.optimizer, values.shape[1]
+    objective, swarm, count = search.objective, search.plain_swarm, values.shape[1]
     assert objective.formulas
     program, offload = objective.formulas.program, objective.formulas.offload
-    plain = objective.space.is_box and not objective.constrained and objective.count == 1
-    joins = plain and isinstance(swarm, ParallelSwarm) and swarm.moves_on_card and swarm.started
-    work, latency = count * program.nanoseconds, _LATENCY
-    if joins and isinstance(swarm, ParallelSwarm):
-        work += swarm.nanoseconds
-    else:
-        latency += values.size * _COPY_NANOSECONDS
+    work = count * program.nanoseconds + (swarm.nanoseconds if swarm else 0)
+    latency = _LATENCY + (0 if swarm else values.size * _COPY_NANOSECONDS)
     # An optimiser that can stop by itself may need nothing like its budget.
-    foreseen = swarm and not swarm.stops_itself and search.fraction and not search.stop.seconds
+    steady = search.optimizer and not search.optimizer.stops_itself
+    foreseen = steady and search.fraction and not search.stop.seconds
     repeats = search.iterations * (1 / search.fraction - 1) if foreseen else 1
     backend: Any = offload.choose(work, latency, repeats)
     if backend is None:
         return objective.function(np.asarray(values))
-    if joins and isinstance(swarm, ParallelSwarm) and values is swarm.positions:
+    if swarm and values is swarm.positions:
         from swarm.gpu.swarms import adopt
 
         adopt(swarm)

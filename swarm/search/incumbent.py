@@ -33,10 +33,15 @@ class Incumbent(Stateful):
         """Fill in `costs` for a batch, and say whether it holds a new best point."""
         before = self.evaluations
         self.evaluations = before + len(results)
-        winner = _enter(results, violations, costs, self.sign, before, self._totals, self._history)
+        winner = enter(results, violations, costs, self.sign, before, self._totals, self._history)
         if winner >= 0:
             self.best[:] = values[:, winner]
         return winner >= 0
+
+    @property
+    def record(self) -> tuple[Floats, Floats]:
+        """The arrays in which the kernel `enter` keeps its totals and history."""
+        return self._totals, self._history
 
     @property
     def value(self) -> float:
@@ -67,7 +72,7 @@ class Incumbent(Stateful):
 
 
 @kernel
-def _enter(
+def enter(
     results: Floats,
     violations: Floats,
     costs: Floats,

@@ -1,7 +1,7 @@
 """The one loop: budget, decoding, feasibility, best so far, stop reason and checkpoint."""
 
 import math
-from typing import Literal, Self
+from typing import Literal, Self, cast
 
 import numpy as np
 from pydantic import Field
@@ -11,16 +11,20 @@ from swarm.arrays import Floats
 from swarm.driver import Monitor, Progress, drive
 from swarm.numerics.random import Random
 from swarm.optimizers.base import Optimizer, Settings, Task, Terms
+from swarm.optimizers.parallel_swarm import ParallelSwarm
 from swarm.schema import Schema
-from swarm.search import card_evaluation
+from swarm.search import card_evaluation, swarm_loop
 from swarm.search.front import Front
 from swarm.search.incumbent import Incumbent
 from swarm.search.objective import Objective
+from swarm.threads import WORTHWHILE
 
 Reason = Literal[
     "evaluations", "iterations", "seconds", "target", "stall", "optimal", "infeasible",
     "converged", "cancelled",
 ]  # fmt: skip
+
+_NANOSECONDS_AHEAD = 1e6
 
 
 class Stop(Schema):
@@ -102,6 +106,7 @@ class Search:
         self._rounds = self.stop.iterations or math.inf
         self._timed = not (self.stop.evaluations or self.stop.iterations) and self.stop.seconds
         self._patience = self.stop.stall or math.inf
+        self._may_run_ahead = issubclass(method, ParallelSwarm) and self.stop.target is None
 
     @property
     def front(self) -> Front:
@@ -224,6 +229,8 @@ class Search:
 
     def step(self) -> None:
         if self._asked is None:
+            if self._may_run_ahead:
+                self._run_ahead()
             self._prepare()
         if (values := self._asked) is None:
             return  # more portions are to come
@@ -237,6 +244,35 @@ class Search:
             self._asked = None
             self.optimizer.tell(np.empty(0))
             self.stopped_by = self.optimizer.reason if self.optimizer.finished else None
+
+    @property
+    def plain_swarm(self) -> ParallelSwarm | None:
+        """The optimiser, if it is under way and its points go to the formula as they are."""
+        swarm, objective = self.optimizer, self.objective
+        plain = objective.space.is_box and not objective.constrained and objective.count == 1
+        steady = isinstance(swarm, ParallelSwarm) and swarm.scheduled and swarm.started
+        return cast(ParallelSwarm, swarm) if plain and steady and objective.formulas else None
+
+    def _run_ahead(self) -> None:
+        """Let one kernel make the next iterations of a small swarm, up to any that could end it."""
+        swarm, formulas, incumbent = self.plain_swarm, self.objective.formulas, self.incumbent
+        if not (swarm and swarm.small and formulas):
+            return
+        size = swarm.positions.shape[1]
+        if (work := size * formulas.program.nanoseconds) >= min(WORTHWHILE, formulas.offload.least):
+            return
+        count = min(
+            _NANOSECONDS_AHEAD / (500 + work + swarm.nanoseconds),
+            (self.budget - incumbent.evaluations - 1) / size,
+            min(self._rounds, self.improved_at + self._patience) - self.iterations - 1,
+        )
+        ahead = np.arange(int(count))
+        spent = (incumbent.evaluations + size * ahead) / self.budget
+        progress = np.maximum(spent, (self.iterations + ahead) / self._rounds)
+        progress = np.maximum(progress, self.fraction)
+        if improved := swarm_loop.iterate(swarm, formulas.program, incumbent, progress):
+            self.improved_at = self.iterations + improved
+        self.iterations += len(ahead)
 
     @property
     def bound(self) -> float | None:

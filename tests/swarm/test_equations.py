@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from swarm.benchmarks import BENCHMARKS
 from swarm.numerics.kernel import kernel
 from swarm.numerics.random import Random, new_bulk, normal_pair, refill, take, uniform, uniform_pair
 from swarm.optimizers import choose
@@ -14,6 +15,7 @@ from swarm.optimizers.evolution.cma import CmaRun
 from swarm.optimizers.papers.fgwo import DIVERSITY, ERROR
 from swarm.optimizers.papers.fuzzy_inference import Output, infer, infer_type2, workspace
 from swarm.optimizers.papers.random_walks import standard_reaches, walk_position
+from swarm.search.loop import Search, Stop
 
 D, N, S = 5, 30, 0.3
 BOX = np.array([[-3.0, -2, -1, 1, -5], [2, 4, 1, 6, -1]])
@@ -329,3 +331,20 @@ def test_cma_learns_the_inverse_hessian():
         run.tell(costs)
     assert costs.min() < 1e-12
     assert np.linalg.cond(root.T @ run.covariance @ root) < 20  # from a million
+
+
+@pytest.mark.parametrize("name", ["pso", "gwo"])
+@pytest.mark.parametrize(
+    "stop", [{"evaluations": 7001}, {"iterations": 900, "evaluations": 10**5}, {"stall": 7}]
+)
+def test_a_swarm_run_in_one_kernel_is_the_swarm_that_is_asked_and_told(name, stop):
+    def new_search():
+        objective = BENCHMARKS["schwefel-2.26"].objective(D, shift=True)
+        return Search(objective, *choose(name, {"population": N}), Stop(**stop), 3)
+
+    whole, stepped = new_search().run(), new_search()
+    while not stepped.stopped_by:
+        stepped.tell(stepped.objective.function(stepped.ask()))
+    for part in ("stopped_by", "iterations", "improved_at"):
+        assert getattr(whole, part) == getattr(stepped, part)
+    np.testing.assert_equal(vars(whole.incumbent), vars(stepped.incumbent))

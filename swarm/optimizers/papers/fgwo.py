@@ -37,7 +37,7 @@ class FuzzyWolf(GreyWolf):
 
     rules: ClassVar[Rules]
     type2 = False
-    moves_on_card = False  # its controls depend on all the positions
+    scheduled = False
 
     def prepare(self) -> None:
         super().prepare()

@@ -8,7 +8,7 @@ from swarm.numerics.functions import clip
 from swarm.numerics.kernel import inline, kernel
 from swarm.numerics.random import Bulk, Stream, refill, scaled, take
 from swarm.optimizers.base import Swarm
-from swarm.optimizers.parallel_swarm import ParallelSwarm
+from swarm.optimizers.parallel_swarm import Call, ParallelSwarm, Share
 
 A, C, ALPHA, BETA, DELTA = range(5)
 """Places in `controls`: the ranges of A and C, and the three leaders' weights."""
@@ -32,12 +32,12 @@ class GreyWolf(ParallelSwarm):
         super().prepare()
         self.controls = np.array([2.0, 2.0, 1.0, 1.0, 1.0])
 
-    def move_variables(self, first: int, last: int, stream: Stream, draws: Bulk) -> None:
-        box = self.task.box
-        _move(self.positions, self.leaders, self.controls, box, stream, draws, first, last)
+    def schedule(self, progress: Share) -> Share:
+        return 2 * (1 - progress)
 
-    def adapt(self, progress: float) -> None:
-        self.controls[A] = 2 * (1 - progress)
+    def mover(self, first: int, last: int, stream: Stream, draws: Bulk) -> Call:
+        shared = self.leaders, self.controls, self.task.box
+        return _move, self.positions, *shared, stream, draws, first, last
 
 
 @inline

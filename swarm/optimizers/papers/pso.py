@@ -8,7 +8,7 @@ from swarm.numerics.functions import clip
 from swarm.numerics.kernel import inline, kernel
 from swarm.numerics.random import Bulk, Stream, refill, scaled, take
 from swarm.optimizers.base import Swarm
-from swarm.optimizers.parallel_swarm import ParallelSwarm
+from swarm.optimizers.parallel_swarm import Call, ParallelSwarm, Share
 from swarm.optimizers.selection import keep_best
 
 
@@ -43,18 +43,17 @@ class ParticleSwarm(ParallelSwarm):
             [0.0, self.params.cognitive, self.params.social, self.params.max_speed]
         )
 
-    def adapt(self, progress: float) -> None:
+    def schedule(self, progress: Share) -> Share:
         start, end = self.params.inertia_start, self.params.inertia_end
-        self.controls[0] = start + (end - start) * progress
+        return start + (end - start) * progress
 
-    def move_variables(self, first: int, last: int, stream: Stream, draws: Bulk) -> None:
-        _move(
-            self.positions, self.velocities, self.personal_bests, self.improved, self.leaders,
-            self.task.box, self.controls, stream, draws, first, last,
-        )  # fmt: skip
+    def mover(self, first: int, last: int, stream: Stream, draws: Bulk) -> Call:
+        particles = self.positions, self.velocities, self.personal_bests, self.improved
+        shared = self.leaders, self.task.box, self.controls
+        return _move, *particles, *shared, stream, draws, first, last
 
-    def judge(self, points: Floats, costs: Floats, leaders: Floats) -> None:
-        _judge(points, costs, leaders, self.leader_costs, self.personal_costs, self.improved)
+    def judger(self, points: Floats, costs: Floats, leaders: Floats) -> Call:
+        return _judge, points, costs, leaders, self.leader_costs, self.personal_costs, self.improved
 
 
 @inline
