@@ -118,7 +118,8 @@ def _share(function: Callable[[Item], Result], items: Sequence[Item], threads: i
             except BaseException as error:
                 errors[place] = error
 
-    others = [_pool(os.getpid()).submit(copy_context().run, work) for _ in range(threads - 1)]
+    pool = _pool(os.getpid(), max(threads, cores()) - 1)
+    others = [pool.submit(copy_context().run, work) for _ in range(threads - 1)]
     copy_context().run(work)
     wait([other for other in others if not other.cancel()])
     if errors:
@@ -127,6 +128,6 @@ def _share(function: Callable[[Item], Result], items: Sequence[Item], threads: i
 
 
 @cache
-def _pool(_process: int) -> ThreadPoolExecutor:
+def _pool(_process: int, size: int) -> ThreadPoolExecutor:
     """Its threads start when they are first needed. A forked process needs a pool of its own."""
-    return ThreadPoolExecutor(1024, "swarm")
+    return ThreadPoolExecutor(size, "swarm")

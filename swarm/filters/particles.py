@@ -59,7 +59,7 @@ class ParticleFilter(Filter):
         self.least = self.most = count
         self._offload: Offload[Any] | None = None
         if plan == Plan(BOOTSTRAP, plan.resampler, plan.threshold) and self.stays_on_card:
-            fits = plan.resampler != RESIDUAL and not model.periods.any()
+            fits = plan.resampler != RESIDUAL and not (model.periods.any() or model.simulating)
             self._offload = Offload("filters", model) if fits else None
         self._adopt(Cloud.of(np.zeros((model.size, count))))
 

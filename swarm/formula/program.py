@@ -1,8 +1,8 @@
 """A graph's steps, given registers and ready to run."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
-from functools import cached_property, partial
+from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 
@@ -57,7 +57,7 @@ class Program:
         self.scratch = aligned(self.height * self.tile)
         self._outputs = np.empty((self.rows, 0))
         self._first: Floats = self._outputs[0]
-        self._heavy = False
+        self._heavy, self._spare = False, [self.scratch]
 
     def __call__(self, points: Floats) -> Floats:
         """From contiguous `(inputs, n)` to `(rows, n)`, in a buffer that the next call reuses."""
@@ -81,17 +81,16 @@ class Program:
     def fusion(self) -> Fusion:
         return Fusion(self.listing, self.tile == 1)
 
-    @cached_property
-    def _own_scratch(self) -> Callable[[], Floats]:
-        return threads.per_thread(partial(aligned, self.scratch.size))
-
     def _in_threads(self, points: Floats) -> None:
-        own_scratch, outputs, count = self._own_scratch, self._outputs, points.shape[1]
+        spare, outputs, count = self._spare, self._outputs, points.shape[1]
 
         def part(start: int, stop: int) -> None:
-            machine(
-                self.code, self.constants, own_scratch(), self.tile, points, outputs, start, stop
-            )
+            try:
+                scratch = spare.pop()
+            except IndexError:
+                scratch = aligned(self.scratch.size)
+            machine(self.code, self.constants, scratch, self.tile, points, outputs, start, stop)
+            spare.append(scratch)
 
         with self.fusion.machine(count) as machine:
             # Memory limits the machine's threads. A fused loop leaves its scratch space alone.

@@ -1,8 +1,9 @@
 """Arrays and kernels on an NVIDIA card, through numba-cuda."""
 
+import gc
 import warnings
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, suppress
 from functools import lru_cache
 from types import ModuleType
 from typing import Any
@@ -47,6 +48,13 @@ def open_card(simulated: bool) -> None:
     if not (SIMULATED or INSTALLED):
         raise CardError("the extra swarmd[gpu] is not installed")
     cuda.current_context()
+
+
+def release() -> None:
+    """Give back the memory of a job that has ended, since other workers may share the card."""
+    gc.collect()
+    with suppress(Exception):  # a card that has failed may refuse
+        cuda.current_context().deallocations.clear()
 
 
 @contextmanager

@@ -39,16 +39,17 @@ class Usage:
     device: Literal["cpu", "gpu"] = "cpu"
     """`gpu` once the card has done any of the work that the result rests on."""
     warnings: list[str] = field(default_factory=list)
+    opened: bool = False
 
     def open(self) -> bool:
         """Whether the card can be used. Only a job that asked for it is told why not."""
-        if self.device == "cpu" and self.wanted != "cpu":
+        if not self.opened and self.wanted != "cpu":
             try:
                 import_module("swarm.gpu.card").open_card(simulated=self.wanted == "gpu")
-                self.device = "gpu"
+                self.opened = True
             except Exception as error:
                 self.give_up(f"no GPU could be used ({error})" * (self.wanted == "gpu"))
-        return self.device == "gpu"
+        return self.wanted != "cpu"
 
     def give_up(self, reason: str) -> None:
         self.wanted = self.device = "cpu"
@@ -75,6 +76,8 @@ def run_on(device: Device, work: Callable[[], Result]) -> tuple[Result, Usage]:
         usage.give_up(f"the GPU failed ({error})")
     finally:
         _usage.reset(token)
+        if usage.opened:
+            import_module("swarm.gpu.card").release()
     return work(), usage
 
 
@@ -115,9 +118,8 @@ class Offload(Transient, Generic[Backend]):
 
     def _open(self, usage: Usage) -> Backend | None:
         if self._backend is None:
-            before, self._usage = usage.device, None
+            self._usage = None  # unless all goes well, this model is not offered again
             if usage.open():
-                usage.device = before  # the model may be one that only the machine can run
                 with suppress(UnprintableError):
                     self._backend = import_module(f"swarm.gpu.{self._module}").Backend(*self._model)
                     self._usage, usage.device = usage, "gpu"

@@ -41,7 +41,7 @@ _FLAGS = {
 # Left alone LLVM unrolls to 32 lanes, and runs most of a loop over 30 points one at a time.
 _SHORT, _WHOLE = (1, True), (2, False)
 _ROOT = Path(__file__).parents[2]
-_compile_seconds = 0.0
+_compile_seconds, _depth = 0.0, 0
 _listeners: list[Callable[[], object]] = []
 
 
@@ -130,13 +130,17 @@ def clock() -> float:
 @contextmanager
 def compiling() -> Iterator[None]:
     """Keep other threads from compiling, and stop the `clock`."""
-    global _compile_seconds
+    global _compile_seconds, _depth
     with global_compiler_lock:
-        paused = clock()
+        paused, _depth = clock(), _depth + 1
         try:
             yield
         finally:
-            _compile_seconds = perf_counter() - paused
+            _compile_seconds, _depth = perf_counter() - paused, _depth - 1
+
+
+def is_compiling() -> bool:
+    return _depth > 0
 
 
 def on_compile(listener: Callable[[], object]) -> None:

@@ -197,3 +197,13 @@ def test_what_cannot_be_fitted_is_refused(model, variables, where, words):
         prepared(model, {"z": [1, 2], "gap": [np.nan] * 2}, kind="fit", variables=variables)
     assert refusal.value.field == where
     assert words in refusal.value.message
+
+
+def test_a_fit_that_is_cut_short_says_so():
+    def warned(**more):
+        result = fit(
+            WALK | FEW, {"z": [0, 1, 3, 2, 5]}, {"s": {"low": 0, "high": 5}}, **more
+        ).result
+        return any("ended before" in warning for warning in result.warnings)
+
+    assert (warned(stop={"evaluations": 5}), warned()) == (True, False)

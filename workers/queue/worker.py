@@ -17,10 +17,11 @@ import psutil
 
 from swarm import threads
 from swarm.errors import InputError
+from swarm.numerics.kernel import is_compiling
 from workers import kinds
 from workers.logs import log
 from workers.queue import execution
-from workers.queue.attempt import Attempt, Stop
+from workers.queue.attempt import NOTICE_SECONDS, Attempt, Stop
 from workers.queue.broker import TASK, Broker
 from workers.queue.core_table import CoreTable
 from workers.queue.retries import with_retries
@@ -204,6 +205,8 @@ class Worker:
             attempt.request(Stop.TIME_LIMIT)
         if self._leaving:
             attempt.request(Stop.SHUTDOWN)
+        if attempt.progress and is_compiling():  # It cannot hear a stop, and has a result to lose.
+            attempt.deadline = max(attempt.deadline, time.monotonic() + NOTICE_SECONDS)
         if time.monotonic() > attempt.deadline:
             self._exit(attempt, lambda: execution.abandon(attempt))
 

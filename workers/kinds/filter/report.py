@@ -132,8 +132,8 @@ class Tally:
         if self.collapses and (self.exact or self.extended == run.t):
             warnings.append(
                 f"the reading at row {self.collapsed[0]} ({self.collapses:,} in all) is far from "
-                "the model's prediction, so particles would collapse there; look for outliers "
-                "(student_t tolerates them), or for noise that the model puts too low"
+                "the model's prediction; look for outliers (student_t tolerates them), or for "
+                "noise that the model puts too low"
             )
         elif self.collapses:
             warnings.append(

@@ -91,9 +91,17 @@ class LikelihoodFit:
         choice = self.objective.filter.model_copy(update={"params": vars(self.method.params)})
         fields: dict[str, Any] = {"objective": self.objective.model_copy(update={"filter": choice})}
         if not (self.exact or self.spec.stop.budgeted):  # noise would keep any search going
-            budget = 200 + 200 * self.space.dimensions
-            fields["stop"] = self.spec.stop.model_copy(update={"evaluations": budget})
+            fields["stop"] = self.spec.stop.model_copy(update={"evaluations": self._usual_budget})
         return fields
+
+    @property
+    def _usual_budget(self) -> int:
+        return 200 + 200 * self.space.dimensions
+
+    def _cut_short(self, search: Search) -> bool:
+        limited = search.stopped_by in ("seconds", "evaluations", "iterations")
+        early = self.exact or search.incumbent.evaluations < self._usual_budget
+        return limited and early and not (search.optimizer and search.optimizer.confirmed())
 
     def run(self, context: Context) -> Outcome:
         spec, space = self.spec, self.space
@@ -112,6 +120,11 @@ class LikelihoodFit:
             assert isinstance(filtered.result, FilterResult)
             tables["estimates"] = filtered.tables["estimates"]
             more = filtered.result.model_dump(include={"log_likelihood", "rmse", "warnings"})
+        if self._cut_short(search):
+            more["warnings"].append(
+                "The search ended before it could confirm its answer, so the values may be far "
+                "from the best. A larger budget under stop may find better ones."
+            )
         if found:
             more["degrees_of_freedom"] = freedom = int(found.scatter.freedom[0])
             more["warnings"] += Warnings(naming).of_uncertainty(found)
