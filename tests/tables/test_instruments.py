@@ -44,6 +44,8 @@ LAYOUTS = {
     ),
     "more settings than rows": ("Gain;1,5\n" * 25 + "nm;A;\n{X};{Y};\n", "nm", "A"),
     "settings that end in words": ("Start,400\nStep,2\nLamp,Red\n\n{x},{y}\n", "c1", "c2"),
+    "a wider list above a title": ("Path,File,Day,Note\nC:,a,May,b\nTIC\n{x},{y}\n", "c1", "c2"),
+    "names after a letter": ("#N 2\n#L energy  counts\n {x} {y}\n", "energy", "counts"),
     "keys with a mark": ("#Time=\t2\n#Site=\tlab\n{x}\t{y}\n", "c1", "c2"),
     "settings for each channel": (
         "Channels\t2\t\nSamples\t8\t8\nDate\t2023/04/17\t2023/04/17\nAxis\tTime\tTime\n"

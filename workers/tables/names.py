@@ -14,7 +14,7 @@ UNIT = (
 )
 _UNITS = re.compile(rf"|\[.*\]|\(.*\)|{UNIT}(?:[/*·. ]{UNIT})*")
 _FIGURE = re.compile(r"^[-+]?[\d.,]+(?:[eE][-+]?\d+|[a-z])?$|(?<![A-Za-z\d])\d+[-.,:/]\d")
-_MARK = re.compile(r"^(?:[#%!] ?\w+:(?=\s)|[#%!]+|//|~\w+ )")
+_MARK = re.compile(r"^(?:[#%!] ?\w+:(?=\s)|#L |[#%!]+|//|~\w+ )")
 _PREFIX = re.compile(r"^(?:##+|[#%]\s|!|//|\w{4,}=(?=\D))\s*(?=\S)")
 _LISTED = re.compile(r"(?i)\W*(?:sig|name|col|column|field)\W?(\d+) ?[\t :=,;] ?(\S[^\t]*?)(:.*)?")
 
@@ -87,6 +87,7 @@ def _names(rows: Rows, shape: Shape, row: int, touches: bool) -> list[str] | Non
     # In a sheet, a title is as wide as the table, but only its first cell is filled.
     worded = own.filled > 1 or (shape.extent == 1 and not (own.comment and shape.width > 1))
     worded &= own.texts.bit_count() >= (own.figures & shape.figures).bit_count()
+    worded &= touches or own.extent <= shape.width + 1
     if worded and own.width >= shape.extent and not spaced:
         aligned = own.extent > shape.width == own.filled.bit_count()  # By extra tabs
         return [name for name in (_PREFIX.sub("", cells[0]), *cells[1:]) if name or not aligned]
