@@ -20,8 +20,8 @@ from benchmarks.peers import run_legacy
 from benchmarks.timing import best_times
 from harness.problems import REAL_DATA
 from swarm import threads
+from swarm.clustering.choice import SAMPLE_ROWS
 from swarm.clustering.search import ClusterCost
-from swarm.clustering.silhouette import SAMPLE_ROWS
 from swarm.numerics.random import Random
 from swarm.simulations import postures
 from workers.kinds.cluster.spec import ClusterSpec

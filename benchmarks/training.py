@@ -108,7 +108,7 @@ def speed():
     grid = {"model": list(models.values())}
     rivals = {
         "HistGradientBoosting": models["HistGradientBoosting"],
-        "the best of four by 5-fold CV": GridSearchCV(Pipeline([("model", None)]), grid),
+        "the best of four by 5-fold CV": GridSearchCV(Pipeline([("model", models["linear"])]), grid),
     }
     ours(rows[:1000], trainer={"effort": 0.1})  # loads the kernels
     rivals["HistGradientBoosting"].fit(x[:100], y[:100])

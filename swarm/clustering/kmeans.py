@@ -18,12 +18,7 @@ from swarm.threads import Item, Result
 
 _SLICE = 1e8  # nanoseconds of one core between two looks at the stop rules
 _BROOD, _USUAL_PASSES = 16, 20
-_LEAST_SHARED = 20_000  # nanoseconds for a pass
-
-
-def sharing_pays(pass_nanoseconds: float) -> float:
-    """The time of a search that threads could gain, which is none where Python takes most."""
-    return _USUAL_PASSES * pass_nanoseconds * (pass_nanoseconds > _LEAST_SHARED)
+_LEAST_SHARED = 20_000  # nanoseconds for a pass; below this, Python takes much of the time
 
 
 class CenterOptimizer(Optimizer):
@@ -65,7 +60,8 @@ class CenterOptimizer(Optimizer):
     def side_by_side(self, function: Callable[[Item], Result], items: list[Item]) -> list[Result]:
         """`function` of each item, where one call costs a few passes over this level's rows."""
         each = self.levels[self.level].pass_nanoseconds(self.clusters)
-        return threads.parallel_map(function, items, sharing_pays(each) * len(items))
+        work = _USUAL_PASSES * each * len(items) if each > _LEAST_SHARED else 0
+        return threads.parallel_map(function, items, work)
 
     def _brood_size(self, rows: Rows) -> int:
         """Searches of one brood cannot build on each other, so it is large only where threads gain

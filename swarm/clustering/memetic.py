@@ -8,7 +8,7 @@ from pydantic import Field
 from swarm.arrays import Floats
 from swarm.clustering.kmeans import CenterOptimizer
 from swarm.clustering.local_search import LONG, LocalSearch
-from swarm.clustering.merging import merge
+from swarm.clustering.merging import thin
 from swarm.clustering.rows import Rows
 from swarm.clustering.steps import Rule
 from swarm.numerics.random import Random
@@ -118,26 +118,20 @@ class MemeticClustering(CenterOptimizer):
             if number % 2:  # merging tends to one arrangement, so half go without
                 some = rows.draw(clusters - clusters // 2, random)
                 return rows.extend(some, clusters // 2, squared, random)
-            return self._thin(rows, rows.scatter(clusters, squared, random))
+            return thin(rows, rows.scatter(clusters, squared, random), clusters, squared)
 
         others = [centers for _, centers in self.members]
         parent = others.pop(int(first**3 * len(others)))
         if kind > 0.75 and others:
-            return self._thin(rows, np.vstack([parent, others[int(second * len(others))]]))
+            return thin(
+                rows, np.vstack([parent, others[int(second * len(others))]]), clusters, squared
+            )
         count = 1 + int(second**2 * (1 + clusters / 4))
         crowd = rows.extend(parent, count, squared, random)
         # The more clusters, the less likely it is that those dropped by chance can be spared.
         if kind > 0.75 - 0.55 * clusters / (clusters + 20):
-            return self._thin(rows, crowd)
+            return thin(rows, crowd, clusters, squared)
         return np.delete(crowd, random.permutation(clusters)[: len(crowd) - clusters], axis=0)
-
-    def _thin(self, rows: Rows, centers: Floats) -> Floats:
-        """Let too many centres settle a little, then merge them down to size."""
-        crowd = LocalSearch(rows, centers, Rule(self.squared, True, -1.0))
-        crowd.run(rows, 3)
-        masses = crowd.masses(rows)
-        radius = None if self.squared else crowd.cost / masses.sum()
-        return merge(crowd.centers, masses, self.clusters, radius)
 
     def _admit(self, found: list[LocalSearch]) -> None:
         """Keep the best few that are not alike."""

@@ -6,7 +6,18 @@ import numpy as np
 
 from swarm.arrays import Floats, Ints
 from swarm.clustering.distances import squared_distance
+from swarm.clustering.local_search import LocalSearch
+from swarm.clustering.rows import Rows
+from swarm.clustering.steps import Rule
 from swarm.numerics.kernel import kernel
+
+
+def thin(rows: Rows, centers: Floats, count: int, squared: bool) -> Floats:
+    """Let too many centres settle a little, then merge them down to `count`."""
+    crowd = LocalSearch(rows, centers, Rule(squared, True, -1.0))
+    crowd.run(rows, 3)
+    masses = crowd.masses(rows)
+    return merge(crowd.centers, masses, count, None if squared else crowd.cost / masses.sum())
 
 
 def merge(centers: Floats, masses: Floats, count: int, radius: float | None) -> Floats:

@@ -345,6 +345,7 @@ def test_a_column_of_times_is_no_feature():
     assert list(run(table, {"clusters": 3}).result.left_out) == ["timestamp"]
 
 
+@pytest.mark.usefixtures("short_slices")
 def test_cancelling_the_choice_still_gives_centers():
     result = run(blobs(300, 2, 4)[0], {}, Watched(reports=1)).result
     assert (result.stopped_by, sum(result.sizes)) == ("cancelled", 300)

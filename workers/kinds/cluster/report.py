@@ -7,8 +7,9 @@ from numpy.typing import NDArray
 from pydantic import Field
 
 from swarm.arrays import Ints
+from swarm.clustering.choice import ClusterChoice
 from swarm.clustering.model import best_matching
-from swarm.clustering.silhouette import ClusterChoice, most_strays
+from swarm.clustering.silhouette import most_strays
 from swarm.search.loop import Reason
 from workers.kinds.base import JobResult, Report
 from workers.kinds.cluster.data import ClusterData

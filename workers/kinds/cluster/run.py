@@ -1,15 +1,15 @@
 """Running a `cluster` job, and assigning new rows to its centres."""
 
-from functools import partial
+from functools import lru_cache, partial
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from swarm import state
 from swarm.arrays import Floats
+from swarm.clustering.choice import ClusterChoice
 from swarm.clustering.model import Coordinates
 from swarm.clustering.search import ClusterSearch
-from swarm.clustering.silhouette import ClusterChoice
 from swarm.driver import drive
 from workers.kinds.base import Context, Outcome
 from workers.kinds.cluster.data import ClusterData, feature
@@ -34,6 +34,7 @@ def cluster(spec: "ClusterSpec", context: Context) -> Outcome:
     return Outcome(result, tables, state.dumps(model))
 
 
+@lru_cache(maxsize=16)
 def load(model: bytes) -> tuple[Coordinates, Floats, list[str]]:
     """A stored model's coordinates, centres and features."""
     saved = state.loads(model)
