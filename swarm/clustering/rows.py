@@ -9,7 +9,7 @@ from swarm.arrays import Floats, Ints
 from swarm.clustering.distances import WIDTH, RowArrays, find_nearest, new_tile, sum_costs
 from swarm.numerics.random import Random
 
-_LEAST_TILES, _MOST_BLOCKS = 36, 128
+_LEAST_TILES, _MOST_BLOCKS = 40, 128
 
 
 class Rows:
