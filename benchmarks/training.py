@@ -100,15 +100,16 @@ def timed(function, *arguments, **keywords):
 
 
 def speed():
-    """The logarithm of diamonds' prices, from three categories and six numbers."""
+    """The logarithm of diamonds' prices, from three categories and six numbers, a few of them
+    wild. This table had a part in development."""
     rows = public_tables.load("ggplot2", "diamonds", "price").sample(frac=1, random_state=0)
     rows["y"] = np.log(rows["y"])
     (x, y), test = coded(rows), slice(-10_000, None)
     table, models = as_table(rows[test]), peers(numeric=True)
-    grid = {"model": list(models.values())}
+    search = GridSearchCV(Pipeline([("model", models["linear"])]), {"model": [*models.values()]})
     rivals = {
         "HistGradientBoosting": models["HistGradientBoosting"],
-        "the best of four by 5-fold CV": GridSearchCV(Pipeline([("model", models["linear"])]), grid),
+        "the best of four by 5-fold CV": search,
     }
     ours(rows[:1000], trainer={"effort": 0.1})  # loads the kernels
     rivals["HistGradientBoosting"].fit(x[:100], y[:100])

@@ -39,3 +39,11 @@ class Fitted:
     search_loss: float | None = None
     validated: tuple[Floats, Floats] | None = None
     """The outputs for rows held back in cross-validation, and their targets."""
+
+    @property
+    def curved(self) -> bool:
+        """Whether the automatic choice found more than a line, or a slight mend to a close one."""
+        losses = {member.name: member.validation_loss or 0.0 for member in self.members}
+        used = [member for member in self.members if member.share and "linear" not in member.name]
+        line = losses.get("linear", 0.0)
+        return bool(used) and (line > 0.05 or min(losses.values()) < 0.9 * line)

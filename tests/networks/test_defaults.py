@@ -84,8 +84,21 @@ def test_a_drifting_target_is_tested_on_its_latest_dates_in_any_order():
 
 def test_predict_warns_of_a_number_far_outside_those_it_has_seen():
     job = Job("train", Y, {"x": np.linspace(0, 1, 30), "y": noise(30)}, **QUICK)
-    assert not job.predict({"x": [-0.5, 1.5, np.nan]}).warnings
+    assert not job.predict({"x": [-0.3, 1.3, np.nan]}).warnings
     assert "first in row 2" in job.predict({"x": [0.5, 500]}).warnings[0]
+
+
+def test_one_wild_reading_does_not_throw_a_curved_model_far_off_but_a_line_goes_on():
+    a, b, c, e = noise(4, 300)
+    wild = {"a": [0, np.nan], "b": [1000, 0], "c": [0, 0]}
+    curved = Job("train", Y, {"a": a, "b": b, "c": c, "y": a**2 + b + c}, **QUICK)
+    found = curved.predict(wild)
+    assert found["y"][0] < 10
+    assert "taken for a slip" in found.warnings[0]
+    exported = curved.session().run(None, {"numbers": np.array([*wild.values()]).T})[0]
+    assert exported == pytest.approx(found["y"])
+    straight = Job("train", Y, {"a": a, "b": b, "c": c, "y": a + b + c + 0.1 * e}, **QUICK)
+    assert straight.predict(wild)["y"][0] == pytest.approx(1000, rel=0.05)
 
 
 def test_targets_that_cannot_be_learnt_as_they_are_are_named():

@@ -41,6 +41,8 @@ class Encoder:
     """For each text column, further labels that the training rows had."""
     ranges: Floats | None = None
     """The least and the greatest value of each numeric column in the training rows."""
+    fenced: bool = False
+    """Whether a number beyond its column's `fences` counts as the nearer of them."""
 
     @classmethod
     def learn(
@@ -93,6 +95,13 @@ class Encoder:
         return self.plain_size + len(self.tailed)
 
     @property
+    def fences(self) -> Floats:
+        """The numeric columns' ranges, widened by half on each side: `(2, columns)`."""
+        assert self.ranges is not None
+        low, high = np.nan_to_num(self.ranges.T)
+        return np.array([low - (high - low) / 2, high + (high - low) / 2])
+
+    @property
     def number_columns(self) -> list[str]:
         return self.numeric + [name for signal in self.signals for name in signal.columns]
 
@@ -108,6 +117,7 @@ class Encoder:
         end = len(fills)
         if end:
             parts = [matrix(table, self.numeric, rows)] if self.numeric else []
+            parts = [parts[0].clip(*self.fences)] if self.fenced else parts
             parts += [s.features(matrix(table, s.columns, rows)) for s in self.signals]
             values = np.hstack(parts)
             values = np.where(missing := np.isnan(values), fills, values)
@@ -135,16 +145,18 @@ class Encoder:
         return warnings
 
     def out_of_range(self, table: Table) -> list[str]:
-        """Warnings of numbers that lie further outside the training rows' range than it is wide."""
+        """Warnings of numbers beyond the `fences`."""
         if self.ranges is None or not self.numeric:
             return []
-        low, high = self.ranges.T
+        (low, high), (least, most) = self.ranges.T, self.fences
         values = matrix(table, self.numeric)
-        far = (low < high) & ((values < 2 * low - high) | (values > 2 * high - low))
+        far = (low < high) & ((values < least) | (values > most))
+        outcome = (
+            "is taken for a slip, and brought nearer" if self.fenced else "may get a poor answer"
+        )
         return [
             f"Column {self.numeric[index]!r} is far outside the training rows' {low[index]:g} to"
-            f" {high[index]:g}, first in row {far[:, index].argmax() + 1}. The answers there may"
-            " be far off."
+            f" {high[index]:g}, first in row {far[:, index].argmax() + 1}. Such a value {outcome}."
             for index in np.flatnonzero(far.any(axis=0))[:10]
         ]
 

@@ -69,6 +69,9 @@ def _numbers(graph: Graph, encoder: Encoder) -> str:
     columns = graph.input("numbers", np.float64, len(encoder.number_columns))
     start = len(encoder.numeric)
     parts = [graph("Slice", columns, [0], [start], [1])] if start else []
+    if encoder.fenced:
+        for beyond, fence in zip(("Less", "Greater"), encoder.fences, strict=True):
+            parts = [graph("Where", graph(beyond, parts[0], fence), fence, parts[0])]
     for signal in encoder.signals:
         end = start + len(signal.columns)
         parts.append(_features(graph, signal, graph("Slice", columns, [start], [end], [1])))

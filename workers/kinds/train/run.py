@@ -127,7 +127,11 @@ class _Job:
                 shifts = imbalance.shifts(samples, balance).tolist()
                 target = replace(target, shifts=shifts if balance else None)
             learnt.append(_Learnt(encoder, target, fitted, linear, balance))
-        return learnt
+        # One wild reading can throw networks far off. But a linear model, a curve through a few
+        # inputs and a drift in time are meant to be followed beyond the training rows.
+        several = bool(encoder.numeric) and len(encoder.numeric) + len(encoder.text) > 2
+        fenced = several and any(own.fitted.curved for own in learnt) and not self.spec.split.time
+        return [own._replace(encoder=replace(encoder, fenced=fenced)) for own in learnt]
 
     def _samples(self, encoder: Encoder, part: Part, index: int) -> tuple[Target, Samples]:
         name, classes = self.spec.objective.targets[index], self.data.classes[index]
