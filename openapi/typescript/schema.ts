@@ -3551,7 +3551,7 @@ export interface components {
             horizon?: number | null;
             /**
              * Time
-             * @description A column of dates or numbers. By default, the dataset's column of dates if it has one.
+             * @description A column of dates or numbers. By default, the dataset's column of dates or years.
              */
             time?: string | null;
             /**

@@ -23,8 +23,7 @@ class Series:
         test_series (list[str] | None | Unset): Test on these columns in their place, such as another range cell's.
         horizon (int | None | Unset): How many rows to forecast: 1, or as many as `inputs` reach. Scores are for this
             far ahead.
-        time (None | str | Unset): A column of dates or numbers. By default, the dataset's column of dates if it has
-            one.
+        time (None | str | Unset): A column of dates or numbers. By default, the dataset's column of dates or years.
         season (list[float] | None | Unset): The rows after which the series repeats, such as 12 or [24, 168]; by
             default found.
         inputs (list[str] | Unset): Columns that are known ahead. Their future goes in last rows that leave `series`
