@@ -29,27 +29,30 @@ def workers(settings: Settings) -> Iterator[None]:
 
 
 @contextmanager
-def service(settings: Settings, shared: bool = True) -> Iterator[tuple["Server", socket.socket]]:
-    """Workers, and a server that is yet to be run on its listening socket."""
+def service(settings: Settings, only_kind: str = "") -> Iterator[tuple["Server", socket.socket]]:
+    """Workers, and a server that is yet to be run on its listening socket.
+
+    With `only_kind` it is a private service, for one job of that kind.
+    """
     with _listen(settings) as listener, ExitStack() as stack:
         with loading():
-            broker, launcher = _launch(settings, stack, shared)
+            broker, launcher = _launch(settings, stack, only_kind)
             # Imported only now, so that meanwhile the workers load, and migrate the database.
             from service.backend import Backend
             from service.server import Server
 
             database = _open(settings, broker, launcher, stack)
-            server = Server(Backend(settings, database, broker, shared=shared))
+            server = Server(Backend(settings, database, broker, shared=not only_kind))
         launcher.fill()
         yield server, listener
 
 
-def _launch(settings: Settings, stack: ExitStack, shared: bool = True) -> tuple[Broker, Launcher]:
+def _launch(settings: Settings, stack: ExitStack, only_kind: str = "") -> tuple[Broker, Launcher]:
     """Start the first worker processes."""
     requirements.check()
     logs.configure(settings)
     broker = connect(settings)
-    return broker, stack.enter_context(Launcher(settings, broker, shared))
+    return broker, stack.enter_context(Launcher(settings, broker, only_kind))
 
 
 def _open(settings: Settings, broker: Broker, launcher: Launcher, stack: ExitStack) -> "Database":

@@ -166,13 +166,14 @@ def _own_service(spec: dict[str, Any]) -> Iterator["Client"]:
         from service import runtime
 
         settings = settings_with(log_level="warning")
-    shares = spec.get("kind") == "compare" or _sets(spec, "plugin")
+    kind = ascii(spec.get("kind"))[:80].strip("'") or "none"  # It is yet to be checked.
+    shares = kind == "compare" or _sets(spec, "plugin")
     own = {"host": "127.0.0.1", "port": 0, "require_keys": False, "log_format": "text"}
-    own |= {"database_url": None, "broker_url": None, "warm_up": False}
+    own |= {"database_url": None, "broker_url": None}
     own["workers"] = max(settings.workers, 1) if shares else 1
     with TemporaryDirectory(prefix="swarmd-") as folder, ThreadPoolExecutor(1) as pool:
         settings = settings.model_copy(update=own | {"data_dir": Path(folder)})
-        with runtime.service(settings, shared=False) as (server, listener):
+        with runtime.service(settings, only_kind=kind) as (server, listener):
             # With a socket of its own, the server can shut down while the workers do.
             pool.submit(server.run, [listener.dup()])
             try:

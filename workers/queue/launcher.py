@@ -33,10 +33,10 @@ class _Child:
 
 
 class Launcher:
-    def __init__(self, settings: Settings, broker: Broker, shared: bool = True) -> None:
-        """In a `shared` service, requests go before jobs when all the cores are busy."""
+    def __init__(self, settings: Settings, broker: Broker, only_kind: str = "") -> None:
+        """`only_kind` is that of the one job for which a private service is started."""
         self._settings = settings
-        self._niceness = 5 if shared else 0
+        self._only_kind = only_kind
         self._core_table = new_table(settings.workers)
         self._descriptors = [self._core_table.fileno(), *broker.descriptors]
         self._children: list[_Child] = []
@@ -90,7 +90,7 @@ class Launcher:
 
     def _start(self, place: int, pause: float = _SHORTEST_PAUSE) -> _Child:
         name = name_prefix() + token_hex(4)
-        arguments = [name, os.getpid(), self._niceness, place, *self._descriptors]
+        arguments = [name, os.getpid(), self._only_kind, place, *self._descriptors]
         process = subprocess.Popen(
             # -P: a folder named `workers` where the user stands is not our package.
             [sys.executable, "-P", "-m", "workers.queue.worker_process", *map(str, arguments)],

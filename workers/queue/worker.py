@@ -61,14 +61,14 @@ class Worker:
         self._leaving = False
         self._signalled = threading.Event()
 
-    def serve(self, warm_up: WarmUp | None) -> None:
+    def serve(self, warm_up: WarmUp) -> None:
         signal.signal(signal.SIGTERM, self._leave)
         # The supervisor may hold SQLite's write lock, and must not wait long for the GIL.
         sys.setswitchinterval(0.0005)
         threading.Thread(target=self._supervise, daemon=True).start()
         threads.grant = self._cores.grant
         announce_compiling()
-        while warm_up and warm_up.left:
+        while warm_up.left:
             self._drain()  # A job need not wait for kernels that it does not use.
             warm_up.step(self._job_waits)
         gc.freeze()  # Full collections would go through all that is loaded, in the middle of jobs.
