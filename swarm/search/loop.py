@@ -6,7 +6,7 @@ from typing import Literal, Self, cast
 import numpy as np
 from pydantic import Field
 
-from swarm import state
+from swarm import driver, state
 from swarm.arrays import Floats
 from swarm.driver import Monitor, Progress, drive
 from swarm.numerics.random import Random
@@ -23,8 +23,6 @@ Reason = Literal[
     "evaluations", "iterations", "seconds", "target", "stall", "optimal", "infeasible",
     "converged", "cancelled",
 ]  # fmt: skip
-
-_NANOSECONDS_AHEAD = 1e6
 
 
 class Stop(Schema):
@@ -262,7 +260,7 @@ class Search:
         if (work := size * formulas.program.nanoseconds) >= min(WORTHWHILE, formulas.offload.least):
             return
         count = min(
-            _NANOSECONDS_AHEAD / (500 + work + swarm.nanoseconds),
+            0.05e9 * driver.POLL_SECONDS / (500 + work + swarm.nanoseconds),
             (self.budget - incumbent.evaluations - 1) / size,
             min(self._rounds, self.improved_at + self._patience) - self.iterations - 1,
         )

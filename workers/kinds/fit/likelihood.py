@@ -96,7 +96,7 @@ class LikelihoodFit:
 
     @property
     def _usual_budget(self) -> int:
-        return 200 + 200 * self.space.dimensions
+        return int(200 + 200 * self.space.dimensions)
 
     def _cut_short(self, search: Search) -> bool:
         limited = search.stopped_by in ("seconds", "evaluations", "iterations")
