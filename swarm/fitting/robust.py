@@ -41,8 +41,11 @@ def apply(problem: Problem, rows: Rows, deltas: Floats) -> None:
         return
     observed, roots = problem.readings
     if problem.loss == "huber" and problem.delta:
-        columns = problem.delta * np.where(roots > 0, roots, 1.0)
-        rows.columns[problem.delta_rows] = columns if rows.kept is None else columns[:, rows.kept]
+        wanted = problem.delta * np.where(roots > 0, roots, 1.0)
+        wanted = wanted if rows.kept is None else wanted[:, rows.kept]
     else:
         rounding = 1e-14 * problem.by_group(abs(observed * roots)) / problem.counts + 1e-300
-        rows.columns[problem.delta_rows] = np.maximum(deltas, rounding).repeat(rows.counts, axis=1)
+        wanted = np.maximum(deltas, rounding).repeat(rows.counts, axis=1)
+    if (rows.columns[problem.delta_rows] != wanted).any():
+        rows.columns = rows.columns.copy()
+        rows.columns[problem.delta_rows] = wanted

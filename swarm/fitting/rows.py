@@ -21,10 +21,11 @@ _CHUNK_NUMBERS = 1_000_000
 _NO_STATES = np.empty((1, 0, 0))
 
 
-@dataclass(frozen=True)
+@dataclass
 class Rows:
     columns: Floats
-    """The programs' inputs other than the variables, `(inputs, rows)`, in the order of groups."""
+    """The programs' inputs other than the variables, `(inputs, rows)`, in the order of groups.
+    It is replaced and never changed, since a GPU keeps a copy."""
     edges: Ints
     """Group g has the rows from `edges[g]` up to `edges[g + 1]`."""
     states: States | None = None
