@@ -24,6 +24,7 @@ CHUNK = 512
 """The most rows that go through the machine at once."""
 _NANOSECONDS = np.full(max(Op) + 1, 0.3)
 _NANOSECONDS[Op.MODULO : Op.J0], _NANOSECONDS[Op.J0 : Op.LOAD] = 6, 40  # one number at a time
+_NANOSECONDS[[Op.FADDEEVA_REAL, Op.FADDEEVA_IMAG]] = 5
 
 
 class RowProgram:

@@ -10,6 +10,7 @@ from enum import IntEnum, auto
 import numpy as np
 
 from swarm.arrays import Floats, Ints
+from swarm.numerics.faddeeva import faddeeva
 from swarm.numerics.functions import LARGEST_ANGLE, exp, log, tanh, turned_sin
 from swarm.numerics.kernel import call_cython, inline, kernel, padded_kernel
 from swarm.numerics.vectors import add_scaled, copy, dot, fill
@@ -42,6 +43,8 @@ class Op(IntEnum):
     LESS_EQUAL = auto()
     EQUAL = auto()
     WHERE = auto()
+    FADDEEVA_REAL = auto()
+    FADDEEVA_IMAG = auto()
     POWER = auto()
     # The same, through libm.
     MODULO = auto()
@@ -68,8 +71,6 @@ class Op(IntEnum):
     I0 = auto()
     I1 = auto()
     DIGAMMA = auto()
-    FADDEEVA_REAL = auto()
-    FADDEEVA_IMAG = auto()
     # Moving rows and combining them.
     LOAD = auto()
     STORE = auto()
@@ -123,7 +124,8 @@ def execute(
                 x, y, z = scratch[a * width :], scratch[b * width :], scratch[c * width :]
                 _elementwise(op, x, y, z, constants[4 * step :], out)
             elif op < Op.LOAD:
-                _special(op, scratch[a * width :], scratch[b * width :], c, out)
+                for i in range(out.size):
+                    out[i] = call_cython(c, scratch[a * width + i])
             elif op == Op.GATHER or op == Op.SCATTER:
                 places = constants[b : b + c]
                 _move(op == Op.GATHER, scratch[a * width :], places, out, width)
@@ -214,6 +216,10 @@ def _elementwise(op: int, a: Floats, b: Floats, c: Floats, affine: Floats, out: 
         for i in range(count):
             chosen, other = x(i), y(i)
             out[i] = chosen if c[i] else other
+    elif op == Op.FADDEEVA_REAL or op == Op.FADDEEVA_IMAG:
+        for i in range(count):
+            real, imag = faddeeva(x(i), y(i))
+            out[i] = real if op == Op.FADDEEVA_REAL else imag
     elif op == Op.POWER:
         whole = False
         for i in range(count):
@@ -286,16 +292,6 @@ def libm(op: int, x: float, y: float) -> float:
             return math.erfc(x)
         case _:
             return math.lgamma(x)
-
-
-@inline
-def _special(op: int, x: Floats, y: Floats, address: int, out: Floats) -> None:
-    for i in range(out.size):
-        if op < Op.FADDEEVA_REAL:
-            out[i] = call_cython(address, x[i])
-        else:
-            w = call_cython(address, complex(x[i], y[i]))
-            out[i] = w.real if op == Op.FADDEEVA_REAL else w.imag
 
 
 @inline

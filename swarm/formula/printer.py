@@ -37,6 +37,8 @@ _EXPRESSIONS = {
     Op.LOG: "log({0})",
     Op.TANH: "tanh({0})",
     Op.POWER: "math.pow({0}, {1})",
+    Op.FADDEEVA_REAL: "faddeeva({0}, {1})[0]",
+    Op.FADDEEVA_IMAG: "faddeeva({0}, {1})[1]",
     Op.SQRT: "math.sqrt({0})",
     Op.ABS: "abs({0})",
     Op.FLOOR: "np.floor({0})",

@@ -25,7 +25,6 @@ _POINTERS: dict[int, int] = dict.fromkeys((Op.FILL, Op.CONSTANT), 2) | dict.from
 )
 _SPECIAL: dict[int, str] = {
     **{op: op.name.lower() for op in (Op.J0, Op.J1, Op.I0, Op.I1)},
-    **dict.fromkeys((Op.FADDEEVA_REAL, Op.FADDEEVA_IMAG), "wofz"),
     Op.DIGAMMA: "__pyx_fuse_1psi",
 }
 _NO_OPERAND = Varying(0, ())

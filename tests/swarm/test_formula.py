@@ -259,6 +259,7 @@ def test_a_printed_formula_gives_the_machines_values(text, size):
         ("sum((v[1:] - mean(v)*c[:-1])^2) + sum(cos(7*v[::-1]) * sin(1e6*a*c))", 777),
         ("cumsum(v*v + a)/sum(where(v > a, sqrt(c*v), -v)) + max(v) + [c, 2*c, -c] @ v", 3),
         ("v[floor(a*2)] + interp(a, [-1, 0, 1], [3, 5, 4]) + sin(exp(exp(2*a)))*c[floor(a)]", 3),
+        ("voigt(v, a, c, v - a)", 3),
     ],
 )
 def test_a_fused_loop_gives_the_machines_very_digits(text, size):
@@ -266,3 +267,11 @@ def test_a_fused_loop_gives_the_machines_very_digits(text, size):
     machine = fusion.fused(program.listing, program.tile == 1)
     for batch in (points, points / 4):  # with huge angles, and without
         np.testing.assert_array_equal(fused_outputs(program, batch, machine), program(batch))
+
+
+def test_a_voigt_profile_is_scipys_from_its_centre_to_its_far_tails():
+    compiler = Compiler({"x": (), "gamma": ()})
+    program = compiler.program(compiler.value("voigt(x, 0, 1, gamma)"))
+    x, gamma = points = 10 ** np.random.default_rng(0).uniform(-4, 6, (2, 5_000))
+    right = special.voigt_profile(x, 1, gamma)
+    assert (abs(program(points)[0] - right) < 1e-13 * (right + 1 / np.hypot(x + 1, gamma))).all()
