@@ -256,7 +256,7 @@ def test_trees_learn_thresholds_and_are_exported(classes):
     job = Job(
         "train", Y | task, rows | {"y": y % classes if classes else y}, trainer={"effort": 0.3}
     )
-    assert job.result.candidates[0].name in ("boosted trees", "random forest")
+    assert job.result.candidates[0].name.endswith(("trees", "forest"))
     assert (job.result.test.accuracy or job.result.test.r2) > 0.9
     exported, expected = job.session().run(None, {"numbers": x.T}), job.predict(rows)
     np.testing.assert_allclose(

@@ -75,12 +75,12 @@ class TrainSpec(LearningSpec):
             "dataset": {"columns": {"x": [1, 2, 3, 4], "y": [1, 4, 9, 16]}},
             "network": {"hidden": [2]},
         }
-        yield spec | {"trainer": {"method": "adam", "epochs": 1}}
         yield {
             **spec,
             "network": {},
-            "dataset": {"columns": {"x": [*range(60)], "y": [1, 2, 4] * 20}},
+            "dataset": {"columns": {"x": [*range(90)], "y": [1, 2, 4] * 30}},
             "trainer": {"effort": 0.1},
         }
+        yield spec | {"trainer": {"method": "adam", "epochs": 1}}
         search = {"algorithm": "random", "stop": {"evaluations": 2}}
         yield spec | search | {"trainer": {"method": "lm", "epochs": 1}}
