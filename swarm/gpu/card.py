@@ -1,6 +1,7 @@
 """Arrays and kernels on an NVIDIA card, through numba-cuda."""
 
 import gc
+import threading
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext, suppress
@@ -24,6 +25,11 @@ RESIDENT = 8 if SIMULATED else 65_536
 """About how many threads keep a large card busy."""
 UNUSED: Any = 0
 """For a field of the processor's tuples that a card's kernel never reads."""
+
+_MOST_SPARE = 40
+_spare: list[Any] = []
+"""Memory that no array holds any longer. Freeing it and asking anew takes longer than a kernel."""
+_allocating = threading.Lock()
 
 
 def _for_a_card() -> Rebinding:
@@ -53,6 +59,7 @@ def open_card(simulated: bool) -> None:
 def release() -> None:
     """Give back the memory of a job that has ended, since other workers may share the card."""
     gc.collect()
+    _spare.clear()
     with suppress(Exception):  # a card that has failed may refuse
         cuda.current_context().deallocations.clear()
 
@@ -68,24 +75,34 @@ def _guarded() -> Iterator[None]:
 class Array:
     """An array on the card. NumPy takes a copy of it wherever it wants an array."""
 
-    def __init__(self, device: Any) -> None:
-        self.device, self.shape, self.size = device, tuple(device.shape), device.size
+    def __init__(self, device: Any, base: "Array | None" = None) -> None:
+        self.device, self._base = device, base
+        self.shape, self.size = tuple(device.shape), device.size
+
+    def __del__(self) -> None:
+        if self._base is None:
+            _spare.append(self.device)
 
     @classmethod
     def empty(cls, shape: int | tuple[int, ...], dtype: Any = np.float64) -> "Array":
-        with _guarded():
-            return cls(cuda.device_array(shape, dtype))
+        wanted = (shape if isinstance(shape, tuple) else (shape,), np.dtype(dtype))
+        with _guarded(), _allocating:
+            for place in range(len(_spare)):
+                if (_spare[place].shape, _spare[place].dtype) == wanted:
+                    return cls(_spare.pop(place))
+            del _spare[:-_MOST_SPARE]
+            return cls(cuda.device_array(*wanted))
 
     @classmethod
     def of(cls, values: Any) -> "Array":
         if isinstance(values, Array):
             return values
-        with _guarded():
-            return cls(cuda.to_device(np.ascontiguousarray(values)))
+        return cls.empty(values.shape, values.dtype).write(np.ascontiguousarray(values))
 
     def write(self, values: np.ndarray) -> "Array":
         with _guarded():
-            self.device.copy_to_device(values)
+            if self.size:
+                self.device.copy_to_device(values)
         return self
 
     def read(self, out: np.ndarray | None = None) -> np.ndarray:
@@ -101,7 +118,7 @@ class Array:
     def __getitem__(self, index: int | tuple[slice, int]) -> Any:
         """A row, which stays on the card, or a column, which is fetched."""
         if isinstance(index, int):
-            return Array(self.device[index])
+            return Array(self.device[index], self)
         column = Array.empty(len(self))
         _fetch.over(len(self), self, index[1], column)
         return column.read()
@@ -119,15 +136,20 @@ class Kernel:
         self.launch(-(-count // THREADS), THREADS, *arguments)
 
     def launch(self, blocks: Any, threads: Any, *arguments: object) -> None:
+        held = uploaded(arguments)
         with _guarded(), nullcontext() if self._compiled else compiling():
-            self._kernel[blocks, threads](*map(_on_card, arguments))
+            self._kernel[blocks, threads](*map(_unwrapped, held))
         self._compiled = True
 
 
-def _on_card(argument: object) -> object:
+def uploaded(arguments: Sequence[object]) -> tuple[object, ...]:
+    return tuple(Array.of(x) if isinstance(x, np.ndarray) else x for x in arguments)
+
+
+def _unwrapped(argument: object) -> object:
     if type(argument) is tuple:
-        return tuple(map(_on_card, argument))
-    return Array.of(argument).device if isinstance(argument, Array | np.ndarray) else argument
+        return tuple(map(_unwrapped, argument))
+    return argument.device if isinstance(argument, Array) else argument
 
 
 @inline

@@ -18,7 +18,16 @@ from swarm.filters.summary import CELLS, cell_of
 from swarm.filters.transition import Transition
 from swarm.formula.printer import Index, Printer, indented
 from swarm.formula.program import Program
-from swarm.gpu.card import RESIDENT, UNUSED, Array, Kernel, printed_piece, rebound, routine
+from swarm.gpu.card import (
+    RESIDENT,
+    UNUSED,
+    Array,
+    Kernel,
+    printed_piece,
+    rebound,
+    routine,
+    uploaded,
+)
 from swarm.numerics.fast_math import fill_noise
 from swarm.numerics.random import Stream, ahead, skip
 
@@ -53,7 +62,7 @@ class Backend(Passes):
         return advance
 
     def over(self, function: Any, count: int, unit: int, *arguments: object) -> None:
-        _launcher(function).over(-(-count // unit), count, unit, arguments)
+        _launcher(function).over(-(-count // unit), count, unit, uploaded(arguments))
 
     def room(self, name: str, size: int | tuple[int, int], dtype: Any = np.float64) -> Any:
         if name not in self._rooms:

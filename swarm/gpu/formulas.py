@@ -42,18 +42,17 @@ class Backend:
             *indented("if helper == 0", *stores),
         )
         self._kernel, self._constants = _kernel(tuple(source)), Array.of(program.constants)
-        self._outputs = Array.empty((program.rows, 1))
+        self._rows = program.rows
         self.width = 4 * RESIDENT // _BLOCK if printer.loops else RESIDENT // 8
 
     def __call__(self, points: Floats | Array) -> Floats:
         count, width = points.shape[1], THREADS
-        if self._outputs.shape[1] != count:
-            self._outputs = Array.empty((len(self._outputs), count))
+        outputs = Array.empty((self._rows, count))
         while self._printer.loops and width > 1 and count * _BLOCK < 4 * RESIDENT * width:
             width //= 2
         block = width, _BLOCK // width if self._printer.loops else 1
-        self._kernel.launch(-(-count // width), block, self._constants, points, self._outputs)
-        return self._outputs.read()
+        self._kernel.launch(-(-count // width), block, self._constants, points, outputs)
+        return outputs.read()
 
 
 @lru_cache(64)

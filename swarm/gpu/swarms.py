@@ -1,7 +1,6 @@
 """The moves of large swarms, with a thread for each coordinate of each agent."""
 
 from typing import Any
-from weakref import WeakKeyDictionary
 
 import numpy as np
 from numba import cuda
@@ -14,7 +13,6 @@ from swarm.optimizers.papers.pso import ParticleSwarm, fly
 from swarm.optimizers.parallel_swarm import ParallelSwarm
 
 _MOST_ROWS = 65_535  # of blocks in a grid
-_buffers: WeakKeyDictionary[Array, Array] = WeakKeyDictionary()
 
 
 def adopt(swarm: ParallelSwarm) -> None:
@@ -29,11 +27,9 @@ def move(swarm: ParallelSwarm) -> None:
     improved = swarm.improved if isinstance(swarm, ParticleSwarm) else np.empty(0)
     # One copy takes no longer than several would each.
     news = np.concatenate([swarm.task.box, swarm.leaders, swarm.controls, improved], axis=None)
-    if arrays[0] not in _buffers:
-        _buffers[arrays[0]] = Array.empty(len(news))
     variables, count = swarm.positions.shape
     blocks = -(-count // THREADS), min(variables, _MOST_ROWS)
-    given = _buffers[arrays[0]].write(news), swarm.random.stream[0], swarm.draws.size
+    given = news, swarm.random.stream[0], swarm.draws.size
     MOVES[type(swarm)].launch(blocks, THREADS, *arrays, *given)
 
 

@@ -22,13 +22,13 @@ class OnHost(np.ndarray):
         return np.array(self) if out is None else out
 
     def copy_to_device(self, values):
-        pass
+        self[...] = values
 
 
 def compile_once(kernel, blocks, threads, *arguments):
     if not kernel._compiled:
         start, kernel._compiled = process_time(), True
-        signature = tuple(typeof(card._on_card(argument)) for argument in arguments)
+        signature = tuple(typeof(card._unwrapped(x)) for x in card.uploaded(arguments))
         cuda.compile_ptx(kernel.function, signature, cc=(9, 0))
         print(
             f"{kernel.function.__module__}.{kernel.function.__name__} {process_time() - start:.1f}"
@@ -37,7 +37,6 @@ def compile_once(kernel, blocks, threads, *arguments):
 
 dispatcher.get_current_device = lambda: SimpleNamespace(compute_capability=(9, 0))
 card.open_card, card.Kernel.launch = lambda simulated: None, compile_once
-cuda.to_device = lambda values: values.view(OnHost)
 # These numbers lead a filter through all of its passes.
 cuda.device_array = lambda shape, dtype: np.resize([0.1, 0.2], shape).astype(dtype).view(OnHost)
 # With no kernel to move it on, a solution would never get past an event.
