@@ -32,14 +32,16 @@ class Batch:
         sensitivities[:, :n, : len(slopes)] = initial_slopes
         sensitivities[:, n:, : len(slopes)] = seeds[:, : system.adjustable]
 
-        self.progress = progress = np.zeros(len(groups), SOLUTION)
-        progress["stop"], progress["last_stop"] = solver.firsts[groups], solver.firsts[groups + 1]
-        counts = progress["last_stop"] - progress["stop"]
-        progress["record"] = np.cumsum(counts) - counts
-        progress["start"], progress["end"] = schedule.origin, np.inf
-        progress["margin"] = schedule.margins(progress["start"], groups)
-        progress["steps_left"] = steps + counts * (steps // 100)
-        self.offsets = progress["record"] - progress["stop"]
+        counts = np.diff(solver.firsts)
+        usual = np.zeros(len(counts), SOLUTION)  # for each group, since fields are slow to fill
+        usual["stop"], usual["last_stop"] = solver.firsts[:-1], solver.firsts[1:]
+        usual["start"], usual["end"] = schedule.origin, np.inf
+        usual["margin"] = schedule.margins(usual["start"], np.arange(len(counts)))
+        usual["steps_left"] = steps + counts * (steps // 100)
+        self.progress = progress = usual.take(groups)
+        counts = counts.take(groups)
+        progress["record"] = records = np.cumsum(counts) - counts
+        self.offsets = records - solver.firsts.take(groups)
         self.solutions = Solutions(progress, states, coefficients, _scales(states), sensitivities)
         shape = counts.sum(), len(wanted)
         self.records = Records(wanted, np.empty(shape), np.empty((*shape, width)))
@@ -111,6 +113,7 @@ class Batch:
 
 def _scales(states: Floats) -> Floats:
     """A first peak for each state. One that starts at 0 takes a share of the least other's."""
-    sizes = abs(states)
-    least = np.where(sizes > 0, sizes, 1.0).min(axis=1, keepdims=True, initial=1.0)
-    return np.where(sizes > 0, sizes, 1e-3 * least)
+    if (positive := (sizes := abs(states)) > 0).all():
+        return sizes
+    least = np.where(positive, sizes, 1.0).min(axis=1, keepdims=True, initial=1.0)
+    return np.where(positive, sizes, 1e-3 * least)
