@@ -203,10 +203,10 @@ def ending(
     if cost < INFEASIBLE and _large_and_smooth(task) and agreed >= max(QUORUM, given / 2):
         return "converged"
     if cost < INFEASIBLE and agreed >= max(QUORUM, 0.75 * given) and not linear:
-        if _smooth(task) and agreed >= _unanimous(task) * (1 if agreed == given else 3):
-            return "converged"
-        real = not task.grain.any()
-        if real and tallies["cma"].turns and agreed == given >= 2 * _unanimous(task):
+        # Without exact slopes, more must agree, and CMA-ES must have had its say.
+        rounds = (1 if _smooth(task) else 2) if agreed == given else 3
+        heard = _smooth(task) or (tallies["cma"].turns and not task.grain.any())
+        if heard and agreed >= rounds * _unanimous(task):
             return "converged"
         varied = tallies["cma"].turns > 1 or _orderings_alone(task)
         if varied and agreed >= 4 and work >= most / 100:
