@@ -94,11 +94,19 @@ class Analysis:
         return scatter.of_fit(problem, values, groups, self.costs, count)
 
     def _straight(self, moves: Floats) -> Bools:
-        """Tested on a sample of the rows, by how much the curve bends along each move."""
-        model = self.problem.final_model
+        """Tested on a sample of the rows, by how much the curve bends along each move. Refitting
+        would undo the part of a moderate bend that the other variables can follow (Bates and Watts
+        1980), so that part does not count."""
+        model, (groups, values, *_) = self.problem.final_model, self.estimate
         model = replace(model, terms=self.problem.squares, rows=model.rows.sample(2_000, Random(0)))
-        points = self.estimate.values + np.concatenate([moves, -moves, 0 * moves])
-        residuals = model.residuals(points, self.estimate.groups.repeat(len(points)))
+        points = values + np.concatenate([moves, -moves, 0 * moves])
+        residuals = model.residuals(points, groups.repeat(len(points)))
         ahead, behind, centre = residuals.reshape(3, len(moves), -1)
-        bend, change = np.linalg.norm([ahead + behind - 2 * centre, ahead - behind], axis=2)
-        return np.asarray(bend <= 0.02 * change)
+        bend, change = ahead + behind - 2 * centre, ahead - behind
+        program = model.program(model.terms, model.coordinates.columns)
+        slopes = model.rows.cells(program, values, groups, slice(1, 1 + model.width))
+        tangents = np.linalg.qr(np.nan_to_num(slopes.T, posinf=0, neginf=0))[0]
+        parts = [bend, change, bend - bend @ tangents @ tangents.T]
+        whole, size, across = np.linalg.norm(parts, axis=2)
+        along = np.vecdot(bend, change) / size
+        return np.asarray((np.hypot(across, along) <= 0.02 * size) & (whole <= 0.5 * size))

@@ -5,6 +5,7 @@ import pytest
 from scipy import optimize, stats
 
 from harness.fits import EXPERIMENTS, coverage, fitted
+from swarm.fitting import analysis
 
 T = np.linspace(0, 6, 14)
 NOISE = np.random.default_rng(1).normal(0, 0.25, 14)
@@ -195,3 +196,19 @@ def test_a_short_calibration_that_bends_is_warned_of_and_a_straight_one_is_not()
 
     assert warned(0.02)
     assert not any(warned(0) for _ in range(40))
+
+
+@pytest.mark.parametrize("noise", [0.005, 0.5])
+def test_a_long_fit_skips_only_the_profiles_that_would_change_nothing(noise, monkeypatch):
+    x = np.linspace(1, 200, 100_000)
+    y = np.random.default_rng(0).normal((x / 200) ** 2.7 + 0.01, noise)
+
+    def intervals():
+        outcome = fitted({"model": "a*x^b + c", "target": "y"}, "a b c", {"x": x, "y": y})[0]
+        return np.array([*outcome.result.intervals.values()])
+
+    quick = intervals()
+    monkeypatch.setattr(analysis, "_LONG", np.inf)
+    right = intervals()
+    assert (abs(quick - right) <= 0.01 * np.diff(right)).all()
+    assert (quick == right).all() == (noise == 0.5)
