@@ -63,6 +63,12 @@ class FitSpec(VariablesSpec):
             "variables": {"a": {}, "b": {}},
             "dataset": {"columns": {"x": [1, 2, 3], "y": [2, 4, 7]}},
         }
+        yield {  # long enough for its rows to be summed in blocks
+            "kind": "fit",
+            "objective": {"model": "a*x^b", "target": "x"},
+            "variables": {"a": {}, "b": {}},
+            "dataset": {"columns": {"x": [*range(1, 30_000)]}},
+        }
         yield {
             "kind": "fit",
             "objective": {"ode": {"x": {"initial": 1, "rate": "k*x"}}, "observe": {"y": "x"}},
