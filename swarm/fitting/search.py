@@ -135,6 +135,8 @@ class _Rounds:
                 patience = self._patience_with_states(runner.tally.work - began)
             active = np.flatnonzero(self.quiet < patience)
             tally = runner.tally
+            if tally.work > most:  # starts that agree on a poor fit are no sign of having finished
+                self.hits[active[self.doubts[active] > 1]] = 0
             if not active.size or runner.halted or tally.used > _EXPLORING or tally.work > most:
                 return
             starts = yield from self._next_starts(active)

@@ -8,6 +8,7 @@ from scipy import optimize
 
 from harness.fits import fitted, prepared
 from swarm import driver
+from swarm.fitting import search
 from workers.kinds.local import Local
 
 T = np.linspace(0, 6, 30)
@@ -113,3 +114,12 @@ def test_any_checkpoint_resumes_to_the_same_result_and_a_cancel_keeps_the_best(
         cancelled = spec.run(Watcher(tables=context.tables, cancel_at=place + 1)).result
         assert cancelled.stopped_by == "cancelled"
         assert place < len(watcher.snapshots) - 1 or cancelled.value == whole.result.value
+
+
+def test_a_search_that_gives_up_on_a_poor_fit_has_not_converged(monkeypatch):
+    columns = {"t": T, "y": Y + np.sin(2 * T)}
+    assert fitted(DECAY, "a k b", columns)[0].result.stopped_by == "converged"
+    monkeypatch.setattr(search, "_MOST_WORK", 1)
+    result = fitted(DECAY, "a k b", columns)[0].result
+    assert result.stopped_by == "evaluations"
+    assert any("could not confirm" in warning for warning in result.warnings)

@@ -107,8 +107,8 @@ class Warnings:
             )
         elif fit.stopped_by == "evaluations" and not (fit.halted or fit.named):
             yield (
-                "Only one start reached this optimum, so there may be a better one. Give a guess, "
-                "bounds or a larger budget under stop."
+                "The search could not confirm this optimum, so there may be a better one. Give a "
+                "guess, bounds or a larger budget under stop."
             )
         if (share := diagnostics.invalid_share(fit)) is not None:
             yield (
