@@ -97,7 +97,7 @@ class Committee:
         self._spare = left * stakes(candidates) if blended else 0.0
         plans = [self._refits(c, share) if share and blended else [] for c, share in ranked]
         tasks = [task for plan in plans for task in plan]
-        fits = iter((yield from together(training, tasks, useful_threads(self._samples))))
+        fits = iter((yield from together(training, tasks, useful_threads(self._tried))))
 
         model, members, leader = list(self._trend), [], None
         for (candidate, share), plan in zip(ranked, plans, strict=True):

@@ -47,8 +47,9 @@ class Candidate:
 
 
 def useful_threads(samples: Samples) -> int:
-    """On few rows much of the time is Python's, which only one thread can run."""
-    return 1 + len(samples) // 400
+    """On few rows much of the time is Python's, which only one thread can run. On many cells, the
+    copies that each learner makes would take too much memory."""
+    return 1 + min(len(samples) // 400, 50_000_000 // samples.x.size)
 
 
 def stakes(candidates: list[Candidate]) -> float:

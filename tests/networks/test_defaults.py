@@ -85,7 +85,7 @@ def test_a_drifting_target_is_tested_on_its_latest_dates_in_any_order():
 def test_predict_warns_of_a_number_far_outside_those_it_has_seen():
     job = Job("train", Y, {"x": np.linspace(0, 1, 30), "y": noise(30)}, **QUICK)
     assert not job.predict({"x": [-0.3, 1.3, np.nan]}).warnings
-    assert "first in row 2" in job.predict({"x": [0.5, 500]}).warnings[0]
+    assert "'x' has 500, far outside" in job.predict({"x": [0.5, 500]}).warnings[0]
 
 
 def test_one_wild_reading_does_not_throw_a_curved_model_far_off_but_a_line_goes_on():

@@ -3,13 +3,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.linalg import hankel, svdvals
+from scipy.spatial.distance import cdist
 from sklearn import linear_model
 
+from swarm import threads
 from swarm.networks import signals, splits
 from swarm.networks.activations import ACTIVATIONS
 from swarm.networks.adam import Adam
 from swarm.networks.compiled_adam import CompiledAdam
 from swarm.networks.heads import HEADS
+from swarm.networks.kernel_ridge import NOISES, Kernel
 from swarm.networks.levenberg_marquardt import Newton
 from swarm.networks.loss import Loss
 from swarm.networks.model import apply, merged
@@ -175,6 +178,22 @@ def test_weighted_ridge_matches_scikit_learn(rows, inputs):
     peer = linear_model.Ridge(0.1 * unit).fit(x, y, weights)
     ours = Ridge(Samples(x, y), weights=weights).branch(0.1)
     np.testing.assert_allclose(ours(x.T).T, peer.predict(x), atol=1e-9)
+
+
+def test_kernel_ridge_on_some_centers_solves_its_normal_equations_on_any_threads():
+    random = np.random.default_rng(0)
+    x, y = random.normal(size=(1500, 8)), random.normal(size=(1500, 1))
+    z = x / np.sqrt(x.var(axis=0).sum())
+    units = np.exp(-cdist(z, z[spread(1500, 600)], "sqeuclidean"))
+    normal = units.T @ units + NOISES[3] * units[spread(1500, 600)]
+    expected = units @ np.linalg.solve(normal, units.T @ (y - y.mean())) + y.mean()
+    found = []
+    for count in (1, 3):
+        with threads.limit(count):
+            [branch] = Kernel("gaussian", (1.0,)).variants(Samples(x, y), 600, only=3)
+        found.append(branch(x.T).T)
+    np.testing.assert_array_equal(*found)
+    np.testing.assert_allclose(found[0], expected, atol=1e-4)
 
 
 def test_low_pass_keeps_slow_waves_in_place_and_drops_fast_ones():

@@ -258,6 +258,18 @@ def test_any_number_of_threads_gives_the_same_model(objective, rows, fields):
     assert (one.result.test, one.result.importance) == (three.result.test, three.result.importance)
 
 
+def test_a_job_on_several_threads_is_resumed_and_cancelled_as_on_one(monkeypatch):
+    report_always(monkeypatch)
+    spec, context = resolve("train", Y, wave(1200), context=Impatient(patience=7), **QUICK)
+    with threads.limit(3):
+        outcome, resumptions = run_with_interruptions(spec, context)
+        stopped = Job("train", Y, wave(1200), context=Impatient(patience=3, cancel=True), **QUICK)
+    assert resumptions
+    assert outcome.model == Job("train", Y, wave(1200), **QUICK).model
+    assert stopped.result.stopped_by == "cancelled"
+    assert np.isfinite(stopped.result.test.rmse)
+
+
 @pytest.mark.parametrize("fields", STAGED)
 @pytest.mark.parametrize("patience", [1, 20])
 def test_a_cancelled_job_keeps_a_model(fields, patience, monkeypatch):

@@ -4,6 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.signal import lfilter
 
+from swarm import threads
 from swarm.errors import InputError
 from swarm.numerics.random import Random
 from swarm.simulations import BRAGG, ECHO_INTERVAL, sea_echo
@@ -388,7 +389,7 @@ def test_odd_series_give_a_result(x, horizon, ground):
 @pytest.mark.parametrize(("objective", "table", "fields"), [MODELS[0], MODELS[3], MODELS[-1]])
 def test_a_job_can_be_resumed_and_cancelled(objective, table, fields, monkeypatch):
     report_always(monkeypatch)
-    context = Impatient(patience=60 if fields is QUICK else 150 if not fields else 20)
+    context = Impatient(patience=60 if fields is QUICK or not fields else 20)
     spec, _ = resolve("forecast", objective, table, context=context, **fields)
     outcome, resumptions = run_with_interruptions(spec, context)
     assert resumptions
@@ -397,6 +398,20 @@ def test_a_job_can_be_resumed_and_cancelled(objective, table, fields, monkeypatc
     result = Job("forecast", objective, table, context=context, **fields).result
     assert result.stopped_by == "cancelled"
     assert np.isfinite(result.test.rmse)
+
+
+def test_any_number_of_threads_gives_the_same_forecast():
+    hours = np.arange(400)
+    x = 50 + np.sin(2 * np.pi * hours / 24) + np.random.default_rng(0).normal(0, 0.3, 400)
+    with threads.limit(1):
+        one = Job("forecast", X, {"x": x})
+    with threads.limit(3):
+        assert Job("forecast", X, {"x": x}).model == one.model
+
+
+def test_a_column_of_years_gives_the_times():
+    rows = {"Year": 1950 + np.arange(40), "x": np.random.default_rng(0).normal(size=40)}
+    assert Job("forecast", X, rows).result.forecast[0].time == "1990"
 
 
 def test_a_weak_target_near_a_bragg_line_gains_on_the_clutter():

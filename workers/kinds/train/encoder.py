@@ -155,8 +155,8 @@ class Encoder:
             "is taken for a slip, and brought nearer" if self.fenced else "may get a poor answer"
         )
         return [
-            f"Column {self.numeric[index]!r} is far outside the training rows' {low[index]:g} to"
-            f" {high[index]:g}, first in row {far[:, index].argmax() + 1}. Such a value {outcome}."
+            f"Column {self.numeric[index]!r} has {values[far[:, index].argmax(), index]:g}, far"
+            f" outside the training rows' {low[index]:g} to {high[index]:g}. It {outcome}."
             for index in np.flatnonzero(far.any(axis=0))[:10]
         ]
 
