@@ -164,7 +164,7 @@ def latency(rig: Rig) -> None:
         show("predict one row of a fit", f"{statistics.median(times):.1f} ms")
 
 
-def throughput(rig: Rig, jobs: int = 1600) -> None:
+def throughput(rig: Rig, jobs: int = 1000) -> None:
     with rig.service() as service:
         flood(service, 80)
         groups = {"the API": [api_of(service)], "workers": service.workers()}
