@@ -6,8 +6,8 @@ import sys
 
 NAMES = [
     *("optimizers", "pareto", "solving", "fits", "odes", "filters", "streams", "networks"),
-    *("clustering", "forecast", "studies", "tables", "service", "sharing", "interfaces"),
-    *("startup", "bbob", "answers", "papers"),
+    *("training", "clustering", "forecast", "studies", "tables", "threads"),
+    *("service", "sharing", "interfaces", "startup", "bbob", "answers", "papers"),
 ]
 ONE_THREAD = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
