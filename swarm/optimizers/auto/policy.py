@@ -155,6 +155,8 @@ def weights(task: Task, tallies: Mapping[str, Tally], leader: str) -> dict[str, 
         shares["restart"], shares["hop"] = 4, 4
     elif trendless:
         shares["restart"] *= 8
+    if _large_and_smooth(task) and restart.turns < 2 * QUORUM:
+        shares["hop"] = 0  # it costs as much as a restart, and gives no second opinion
     if cma.turns >= 2 and not (tallies["evolve"].turns or trendless or task.program):
         # One early trial, just before the next CMA-ES, since it solves what that never will.
         rival = shares["cma"] * (4 if leader == "cma" else 1)
