@@ -2,6 +2,8 @@
 
 Rows are taken a block at a time, and each block has sums of its own. So a block stays in the cache,
 and threads can share the blocks without changing the result.
+
+The kernels take no masks: a masked store to a centre's sums would hold up the next row's load.
 """
 
 import math
@@ -11,8 +13,8 @@ import numpy as np
 
 from swarm.arrays import Floats, Ints
 from swarm.clustering.distances import RowArrays, find_nearest, gap, squared_distance
-from swarm.numerics.kernel import inline, kernel
-from swarm.numerics.vectors import fill
+from swarm.numerics.kernel import inline, padded_kernel
+from swarm.numerics.vectors import dot, fill
 
 
 class Clusters(NamedTuple):
@@ -48,7 +50,7 @@ class BlockSums(NamedTuple):
         return cls(np.empty(blocks), pull, mass, np.empty((blocks, len(centers)), np.int64))
 
 
-@kernel
+@padded_kernel
 def assign(
     rows: RowArrays,
     clusters: Clusters,
@@ -86,17 +88,35 @@ def _sum_rows(
     mass: Floats,
     anchors: Ints,
 ) -> float:
-    points, weights, centers = rows.points, rows.weights, clusters.centers
-    labels, distances, cost = clusters.ranks[0], clusters.bounds[0], 0.0
-    for i in range(span[0], span[1]):
-        distances[i] = math.sqrt(squared_distance(points[i], centers[labels[i]]))
-    for i in range(span[0], span[1]):
-        c = labels[i]
-        cost += weights[i] * distances[i] * (distances[i] if squared else 1.0)
-        row = i if squared else _unless_anchor(i, distances, anchors, c)
-        if row >= 0:
-            weight = weights[row] if squared else weights[row] / distances[row]
-            add_row(points[row], weight, centers[c], pull[c], mass[c])
+    """In several short loops, whose turns the processor can overlap. Give the rows' cost."""
+    start, stop = span
+    points, weights, centers = rows.points[start:stop], rows.weights[start:stop], clusters.centers
+    labels, distances = clusters.ranks[0][start:stop], clusters.bounds[0][start:stop]
+    shares = rows.shares[: stop - start]
+    for i in range(len(points)):
+        shares[i] = squared_distance(points[i], centers[np.uint64(labels[i])])
+    cost = dot(weights, shares)
+    for i in range(len(points)):
+        distances[i] = distance = math.sqrt(shares[i])
+        shares[i] = weights[i] if squared else weights[i] / distance if distance > 0 else 0.0
+    if not squared:
+        cost = dot(weights, distances)
+        for i in range(len(points)):
+            _unless_anchor(start + i, clusters.bounds[0], anchors, labels[i])
+        for c in range(len(anchors)):
+            if anchors[c] >= 0:
+                shares[anchors[c] - start] = 0.0
+    if rows.holes:
+        for i in range(len(points)):
+            add_row(points[i], shares[i], centers[labels[i]], pull[labels[i]], mass[labels[i]])
+        return cost
+    for i in range(len(points)):
+        own, share = np.uint64(labels[i]), shares[i]
+        mass[own, 0] += share
+        for j in range(points.shape[1]):
+            pull[own, j] += share * (points[i, j] - centers[own, j])
+    for c in range(len(anchors)):
+        fill(mass[c, 0], mass[c])
     return cost
 
 

@@ -32,7 +32,9 @@ class RowArrays(NamedTuple):
     """Whether any value is missing."""
     tile: Floats
     work: Ints
-    """`(2, the rows in a block)`. Each thread has its own, and its own `tile`."""
+    shares: Floats
+    """Room for two integers and a float for each row of a block. Each thread has its own, and its
+    own `tile`."""
 
 
 def new_tile(features: int) -> Floats:

@@ -25,11 +25,12 @@ class Rows:
         length = WIDTH * max(_LEAST_TILES, -(-len(points) // (WIDTH * _MOST_BLOCKS)))
         self.blocks = np.split(np.arange(len(points)), range(length, len(points), length))
         """The rows' numbers, in runs that each have sums of their own."""
-        self.arrays = threads.per_thread(
-            lambda: RowArrays(
-                points, own, holes, new_tile(points.shape[1]), np.empty((2, length), np.int64)
-            )
-        )
+
+        def arrays() -> RowArrays:
+            room = new_tile(points.shape[1]), np.empty((2, length), np.int64), np.empty(length)
+            return RowArrays(points, own, holes, *room)
+
+        self.arrays = threads.per_thread(arrays)
 
     def __len__(self) -> int:
         return len(self.points)

@@ -8,7 +8,7 @@ import numpy as np
 from swarm.arrays import Floats
 from swarm.clustering.assignment import BlockSums, Clusters, add_row, assign, gather
 from swarm.clustering.distances import RowArrays, gap, squared_distance
-from swarm.numerics.kernel import inline, kernel
+from swarm.numerics.kernel import inline, padded_kernel
 
 _HOPE = 20  # a search gives up if this many passes like its last would not reach its bar
 _FIRST, _CREEPING, _STRIDE = 6, 0.5, 1.7
@@ -39,7 +39,7 @@ class Standing(NamedTuple):
     status: int = GOING
 
 
-@kernel
+@padded_kernel
 def descend(
     rows: RowArrays,
     clusters: Clusters,
