@@ -214,11 +214,15 @@ def plates(client):
         curves, columns = _plate(curve, 5_000, rows)
         spec = curve.spec(group="well")
         stored = spec | {"dataset": {"id": client.upload(columns).id}}
-        start = time.perf_counter()
-        theirs = np.array([curve.by_scipy(*one) for one in curves])
-        loop = time.perf_counter() - start
-        worse = np.sum(np.array(client.run(stored).table("groups")["loss"]) > theirs * (1 + 1e-6))
-        ours, whole = best_times(partial(client.run, stored), partial(client.run, spec, columns))
+
+        def one_by_one(curve=curve, curves=curves):
+            return np.array([curve.by_scipy(*one) for one in curves])
+
+        losses = np.array(client.run(stored).table("groups")["loss"])
+        worse = np.sum(losses > one_by_one() * (1 + 1e-6))
+        ours, whole, loop = best_times(
+            partial(client.run, stored), partial(client.run, spec, columns), one_by_one
+        )
         print(
             f"5,000 {title} (goal 10 times, then 50): {1e3 * ours:.0f} ms; a loop over curve_fit "
             f"{loop / ours:.1f} "
