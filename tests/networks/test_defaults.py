@@ -60,7 +60,9 @@ def test_a_swept_quantity_is_no_identifier_and_exclude_is_obeyed():
 @pytest.mark.parametrize("name", ["load_id", "specimen"])
 def test_the_passes_of_one_specimen_stay_on_one_side(name):
     loads = np.arange(120) // 4
-    spec, _ = resolve("train", Y, {name: loads, "x": noise(120), "y": noise(30)[loads]})
+    rows = {name: loads, "x": noise(120), "y": noise(30)[loads] + 0.01 * noise(120)}
+    assert resolve("train", Y, rows | {"y": noise(120)})[0].split.group is None
+    spec, _ = resolve("train", Y, rows)
     assert (spec.split.group, spec.objective.features) == (name, ["x"])
 
 

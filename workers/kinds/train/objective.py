@@ -1,10 +1,12 @@
 """What a `train` job is to learn, and which rows it is tested on."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 import numpy as np
+from numpy.typing import NDArray
 from pydantic import Field
 
+from swarm.arrays import Ints
 from swarm.errors import InputError, within
 from swarm.schema import Schema
 from workers.kinds.train import order
@@ -154,12 +156,22 @@ class Split(Schema):
 
 
 def _specimens(table: Table, asked: TrainingObjective) -> str | None:
-    """An identifier whose rows repeat one specimen's target, so that they must stay together."""
+    """An identifier whose rows share nearly one target, so that they must stay together."""
     spoken = {*asked.targets, *(asked.features or ()), *asked.categorical}
     named = [name for name in table if is_identifier_name(name) and name not in spoken]
     for name in identifiers(table, named, counters=False):
         labels, specimens = categories(table[name])
-        pairs = np.unique(specimens * len(specimens) + categories(table[asked.targets[0]])[1])
-        if "" not in labels and len(pairs) == len(labels) <= len(specimens) / 1.5:
+        repeated = "" not in labels and len(labels) <= len(specimens) / 1.5
+        if repeated and _is_level(table[asked.targets[0]], specimens, asked.task):
             return name
     return None
+
+
+def _is_level(target: NDArray[Any], groups: Ints, task: Task | None) -> bool:
+    """Whether each group has one class, or numbers that vary far less than they do overall."""
+    if task == "classification" or target.dtype != float:
+        return len(np.unique(groups * len(groups) + categories(target)[1])) == int(groups.max()) + 1
+    order = np.argsort(groups, kind="stable")
+    steps = np.diff(np.asarray(target)[order])[np.diff(groups[order]) == 0]
+    steps = steps[np.isfinite(steps)]
+    return bool(len(steps) and np.mean(steps**2) < 0.5 * target[np.isfinite(target)].var())
