@@ -260,7 +260,7 @@ def test_any_number_of_threads_gives_the_same_model(objective, rows, fields):
 
 def test_a_job_on_several_threads_is_resumed_and_cancelled_as_on_one(monkeypatch):
     report_always(monkeypatch)
-    spec, context = resolve("train", Y, wave(1200), context=Impatient(patience=7), **QUICK)
+    spec, context = resolve("train", Y, wave(1200), context=Impatient(patience=20), **QUICK)
     with threads.limit(3):
         outcome, resumptions = run_with_interruptions(spec, context)
         stopped = Job("train", Y, wave(1200), context=Impatient(patience=3, cancel=True), **QUICK)

@@ -11,7 +11,7 @@ import numpy as np
 
 from swarm import threads
 from swarm.arrays import Floats, Ints
-from swarm.networks.samples import blocks
+from swarm.networks.samples import blocks, spread
 from swarm.networks.scaling import Scaling, center_and_scale, compressed, compression
 from workers.kinds.train.columns import categories, listed, match_labels, matrix
 from workers.kinds.train.signals import Signal
@@ -40,7 +40,7 @@ class Encoder:
     spellings: list[list[str]] | None = None
     """For each text column, further labels that the training rows had."""
     ranges: Floats | None = None
-    """The least and the greatest value of each numeric column in the training rows."""
+    """For each numeric column: its least and greatest value in training, and a margin."""
     fenced: bool = False
     """Whether a number beyond its column's `fences` counts as the nearer of them."""
 
@@ -82,7 +82,7 @@ class Encoder:
             np.array(tailed, np.int64),
             np.reshape(bends, (-1, 4)).T,
             rare,
-            np.reshape([_extremes(numbers(table, name)[rows]) for name in numeric], (-1, 2)),
+            np.reshape([_range(numbers(table, name)[rows]) for name in numeric], (-1, 3)),
         )
 
     @property
@@ -96,10 +96,10 @@ class Encoder:
 
     @property
     def fences(self) -> Floats:
-        """The numeric columns' ranges, widened by half on each side: `(2, columns)`."""
+        """The numeric columns' ranges, widened by their margins: `(2, columns)`."""
         assert self.ranges is not None
-        low, high = np.nan_to_num(self.ranges.T)
-        return np.array([low - (high - low) / 2, high + (high - low) / 2])
+        low, high, margin = self.ranges.T
+        return np.array([low - margin, high + margin])
 
     @property
     def number_columns(self) -> list[str]:
@@ -148,7 +148,7 @@ class Encoder:
         """Warnings of numbers beyond the `fences`."""
         if self.ranges is None or not self.numeric:
             return []
-        (low, high), (least, most) = self.ranges.T, self.fences
+        (low, high, _), (least, most) = self.ranges.T, self.fences
         values = matrix(table, self.numeric)
         far = (low < high) & ((values < least) | (values > most))
         outcome = (
@@ -180,8 +180,14 @@ class Encoder:
         return replace(cls(**saved), signals=[Signal.parse(signal) for signal in saved["signals"]])
 
 
-def _extremes(values: Floats) -> tuple[float, float]:
-    return np.fmin.reduce(values), np.fmax.reduce(values)
+def _range(values: Floats) -> tuple[float, float, float]:
+    """The margin is half the width, which a few wild training rows may not widen much."""
+    if not len(values := values[~np.isnan(values)]):
+        return 0.0, 0.0, 0.0
+    low, high = values.min(), values.max()
+    some = np.sort(values[spread(len(values), 10_000)])
+    usual = some[-1 - len(some) // 100] - some[len(some) // 100]
+    return low, high, max(usual, (high - low) / 4) / 2
 
 
 def _each_number(
