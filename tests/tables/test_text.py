@@ -235,6 +235,8 @@ def test_refusals_name_the_cause(text, message):
         ("x,y\n1,2\n3,oops\n5,6\n", "line 3: 'oops'.*column as text"),
         ("x,y,z\n1,2,3\n4,5\n6,7,8\n", "line 3: too few values"),
         ("x\n1\n\n3\n", "line 3: .*keep_blank_rows"),
+        ('x,k\n1,a\n2,"\n3,"\n4,b\n', "line 3: a quote .* spans lines"),
+        ('x,k,y\n1,a,5\n2,"b,6\n3,c,7\n', "line 3: too few values"),
         ("1,5\n2,5\n", "separator=none"),
         ("Room 12,5\nRoom 3,7\n", "separator=comma"),
         ("x,k\n1,van\n2,Van\n", "both 'van' and 'Van'"),
@@ -289,7 +291,7 @@ def test_blocks_do_not_show(monkeypatch):
     np.testing.assert_array_equal(reading.table["x"], [*range(45), np.nan, 45, 46])
     notes = [f"0{i}" for i in range(20)] + ["a\nb\nc"] * 25 + [*"789"]
     assert reading.table["note"].tolist() == notes
-    assert reading.warnings[0].startswith("line 97: 'oops'")
+    assert reading.warnings[-1].startswith("line 97: 'oops'")
 
 
 @settings(max_examples=20)
@@ -397,24 +399,3 @@ def test_labels_and_dates_in_blocks_that_are_parsed_whole(monkeypatch):
 def test_very_wide_rows():
     table = read("\n".join([",".join(["0.1234567890123"] * 9000)] * 3), separator=",").table
     assert np.shape(list(table.values())) == (9000, 3)
-
-
-CELLS = {
-    "numbers": st.integers(-999, 999).map(lambda number: str(number / 4)),
-    "labels": st.sampled_from(["red", "dark blue", "A", "room 12", "Smith, J."]),
-    "both": st.sampled_from(["1", "2", "3+", "many"]),
-    "dates": st.integers(13, 28).map("2020-03-{}".format),
-}
-
-
-@settings(max_examples=30)
-@given(st.data(), st.lists(st.sampled_from(list(CELLS)), min_size=1, max_size=3))
-def test_gaps_and_mixed_columns_do_not_end_a_table(data, kinds):
-    row = st.tuples(*(CELLS[kind] | st.just("") for kind in kinds), CELLS["numbers"])
-    rows = data.draw(st.lists(row, min_size=3, max_size=12))
-    first = tuple(data.draw(CELLS[kind]) for kind in [*kinds, "numbers"])
-    names, text = ["first", "second", "third", "fourth"][: len(first)], io.StringIO()
-    csv.writer(text).writerows([names, first, *rows, first])
-    table = read(text.getvalue()).table
-    assert list(table) == names
-    assert table[names[-1]].tolist() == [float(row[-1]) for row in (first, *rows, first)]

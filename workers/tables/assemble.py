@@ -80,6 +80,8 @@ def _skipped(rows: Rows, run: Run, blank: np.ndarray) -> list[str]:
     def filled(start: int, stop: int) -> np.ndarray:
         return start + np.flatnonzero(sizes[rows.ids[start:stop], 0])
 
+    spanning = rows.lines.spanning()
+    spanning = spanning[spanning >= run.start]
     short = uneven[sizes[rows.ids[uneven], 1] < run.shape.width]
     found = {
         "skipped {} above the table; set skip_rows if it begins elsewhere": filled(0, run.top),
@@ -87,6 +89,7 @@ def _skipped(rows: Rows, run: Run, blank: np.ndarray) -> list[str]:
         "skipped {} as a note or a repeated header": run.rows(b"HTC"),
         "too few values in {}; read the last columns as missing": short,
         "skipped as blank; set keep_blank_rows=true to read missing values there": blank,
+        "a quote in {} spans lines; close it if they are rows": spanning,
         "skipped {} below the table": filled(run.stop, len(rows.ids)),
     }
     return [_note(rows, at, note) for note, at in found.items() if at.size]

@@ -36,7 +36,7 @@ class Grid:
                     self.counts[column, PLAIN] += count
             else:
                 others = [*set(range(width)) - self.worded]
-                cells = rows.lines.columns(block, chosen[part], others + worded)
+                cells = rows.lines.columns(chosen[part], others + worded)
                 texts = [cells.slice((len(others) + i) * count, count) for i in range(len(worded))]
             for column, piece in zip(worded, texts, strict=True):
                 self._texts[column].append(piece)
@@ -55,12 +55,12 @@ class Grid:
         """The columns as they are written, or the `most` first rows. Numbers take a second pass."""
         again = [column for column in columns if column not in self.worded]
         texts = self._texts | {column: list[pl.Series]() for column in again}
-        for block, _, part in self._pieces() if again else ():
-            cells = self.rows.lines.columns(block, chosen := self.chosen[part], again)
+        for _, _, part in self._pieces() if again else ():
+            if not (chosen := self.chosen[:most][part]).size:
+                break
+            cells = self.rows.lines.columns(chosen, again)
             for place, column in enumerate(again):
                 texts[column].append(cells.slice(place * len(chosen), len(chosen)))
-            if most and part.stop >= most:
-                break
         return {column: _joined(texts[column]).slice(0, most) for column in columns}
 
     def quote(self, places: NDArray[Any], column: int) -> str:

@@ -56,6 +56,10 @@ class Lines:
     def line(self, row: int) -> int:
         return int(self._first + row + self._joined.searchsorted(row, "right"))
 
+    def spanning(self) -> NDArray[Any]:
+        """The rows that take several lines."""
+        return np.asarray(np.unique(self._joined) - 1)
+
     def named(self, rows: NDArray[Any]) -> str:
         """The rows' lines, for a message."""
         more = f" and {len(rows) - 5:,} more" if len(rows) > 5 else ""
@@ -70,12 +74,17 @@ class Lines:
         parts = csv.reader(io.StringIO(text), delimiter=self.separator, skipinitialspace=True)
         return [cell.strip(PADDING) for part in parts for cell in part]
 
+    def first(self, row: int) -> str:
+        """The row's first cell that is not blank."""
+        return next(filter(None, self.cells(row)), "")
+
     def data(self, rows: range) -> bytes:
         """The rows in UTF-8, with single spaces if spaces divide the values."""
         data = self.content[self.starts[rows.start] : self.starts[rows.stop]]
         if self.separator == " ":
             data = b"".join([b" ".join(line.split()) + b"\n" for line in io.BytesIO(data)])
-        return data if data.isascii() else data.decode(self.encoding).lstrip("\ufeff").encode()
+        ready = self.encoding == "utf-8" or data.isascii()
+        return data if ready else data.decode(self.encoding).lstrip("\ufeff").encode()
 
     def split(self, rows: range) -> tuple[pl.Series, NDArray[np.int64]]:
         """The cells, row after row, and how many each row has. An empty line has none."""
@@ -87,9 +96,9 @@ class Lines:
         cells, filled = lines.str.split(self.separator), lines.str.contains(r"[^ \r\x00\x1a]")
         return cells.filter(filled).explode(), (cells.list.len() * filled).to_numpy().astype(int)
 
-    def columns(self, rows: range, chosen: NDArray[Any], columns: Sequence[int]) -> pl.Series:
-        """The cells of those `chosen` among the rows, column after column."""
-        cells, counts = self.split(rows)
-        column, local = np.array(columns, int)[:, None], chosen - rows.start
+    def columns(self, rows: NDArray[Any], columns: Sequence[int]) -> pl.Series:
+        """The rows' cells, column after column."""
+        cells, counts = self.split(range(rows[0], rows[-1] + 1))
+        column, local = np.array(columns, int)[:, None], rows - rows[0]
         places = np.where(column < counts[local], (counts.cumsum() - counts)[local] + column, -1)
         return cells.extend_constant("", 1).gather(places.ravel())

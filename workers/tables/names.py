@@ -15,7 +15,7 @@ UNIT = (
 _UNITS = re.compile(rf"|\[.*\]|\(.*\)|{UNIT}(?:[/*·. ]{UNIT})*")
 _FIGURE = re.compile(r"^[-+]?[\d.,]+(?:[eE][-+]?\d+|[a-z])?$|(?<![A-Za-z\d])\d+[-.,:/]\d")
 _MARK = re.compile(r"^(?:[#%!] ?\w+:(?=\s)|#L |[#%!]+|//|~\w+ )")
-_PREFIX = re.compile(r"^(?:##+|[#%]\s|!|//|\w{4,}=(?=\D))\s*(?=\S)")
+_PREFIX = re.compile(r"^(?:##+|#\s(?!of )|%\s|!|//|\w{4,}=(?=\D))\s*(?=\S)")
 _LISTED = re.compile(r"(?i)\W*(?:sig|name|col|column|field)\W?(\d+) ?[\t :=,;] ?(\S[^\t]*?)(:.*)?")
 
 
@@ -34,11 +34,8 @@ def counts_up(cells: list[str]) -> bool:
     numbers = [int(cell) for cell in cells if re.fullmatch(r"\d{1,9}", cell)]
     steps = {after - before for before, after in pairwise(numbers)}
     fewest = 2 if all(1900 < number < 2100 for number in numbers) else 3
-    return (
-        len(numbers) >= max(fewest, sum(map(bool, cells)) - 1)
-        and len(steps) == 1
-        and min(steps) > 0
-    )
+    enough = len(numbers) >= max(fewest, sum(map(bool, cells)) - 1)
+    return enough and len(steps) == 1 and min(steps) > 0
 
 
 def find_header(rows: Rows, shape: Shape, floor: int, above: bytes) -> Header:
@@ -53,7 +50,7 @@ def find_header(rows: Rows, shape: Shape, floor: int, above: bytes) -> Header:
         # Numbers may be names, as wavelengths are, but not in the last of several settings.
         listed = role in "KD" or (row < start - 1 and not place)
         listed &= shape.extent == 2 and b"K" in above[: row - floor].rpartition(b"B")[2][-9:]
-        valued = sum(map(bool, cells)) == 2 or rows.shape(row).figures
+        valued = (row and sum(map(bool, cells)) == 2) or rows.shape(row).figures
         setting = listed or (valued and cells[0].endswith((":", "=")))
         numbered = role in "KD" or (role == "H" and counts_up(cells))
         if numbered and units and place == len(found) and not setting:
@@ -82,7 +79,8 @@ def _names(rows: Rows, shape: Shape, row: int, touches: bool) -> list[str] | Non
     """The row's cells, if they can name the table's columns."""
     own, text, cells = rows.shape(row), rows.lines.text(row).strip(), rows.lines.cells(row)
     spaced = rows.lines.separator == " "
-    if re.fullmatch(r"[*>=`].*[*<=`]|```\w*", text) or shape.width == 1 < own.extent:
+    banner = (spaced or own.filled == 1) and re.fullmatch(r"[*>=`].*[*<=`]|```\w*", text)
+    if banner or shape.width == 1 < own.extent:
         return None
     # In a sheet, a title is as wide as the table, but only its first cell is filled.
     worded = own.filled > 1 or (shape.extent == 1 and not (own.comment and shape.width > 1))
@@ -90,7 +88,9 @@ def _names(rows: Rows, shape: Shape, row: int, touches: bool) -> list[str] | Non
     worded &= touches or own.extent <= shape.width + 1
     if worded and own.width >= shape.extent and not spaced:
         aligned = own.extent > shape.width == own.filled.bit_count()  # By extra tabs
-        return [name for name in (_PREFIX.sub("", cells[0]), *cells[1:]) if name or not aligned]
+        plain = not row and re.match(r"% |\w+=", cells[0])  # As "% yield" is
+        first = cells[0] if plain else _PREFIX.sub("", cells[0])
+        return [name for name in (first, *cells[1:]) if name or not aligned]
     # The names may follow a mark, or be divided otherwise than the values.
     bare = _MARK.sub("", text.strip('"')).strip()
     dividers = [r"\s*\t\s*", r"\s{2,}", *[r"\s*[,;|]\s*"] * touches]

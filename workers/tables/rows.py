@@ -116,11 +116,7 @@ class Rows:
         if gaps and np.isnan(numbers[numeric]).all(axis=0).any():
             return None
         # As categories, labels take a quarter of the memory.
-        few = [
-            i
-            for i, column in words.items()
-            if shape.texts >> i & 1 and column[:200].n_unique() < 50
-        ]
+        few = [place for place, column in words.items() if column[:200].n_unique() < 50]
         return words | {i: words[i].cast(pl.Categorical) for i in few}
 
 

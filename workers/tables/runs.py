@@ -22,9 +22,9 @@ from workers.tables.rows import Rows, Shape
 DATA = b"FGDKU"
 _RUN = re.compile(rb"F(?:[GDKUBC]*+(?:T[BC]*+){0,3}F++)*+")
 _FIRST_ROW = re.compile(rb"(?<![FGDK])[FU][FD]++")
-_TOUCHING, _AMONG_ROWS = re.compile(rb"[FGDKH]+"), re.compile(rb"(?<=[FGD])H+[FGD]")
-_INTERRUPTION, _NEXT_ROW = re.compile(rb"FG*+[DKH][GDKH]*+(?=F)"), re.compile(rb"[GKU]|B*D")
-_STATISTIC = re.compile(r"(?i)mean|average|avg|median|min|max|std|sd|count|end|total|sum")
+_INTERRUPTION = re.compile(rb"FG*+[DKHT][GDKHT]*+(?=F)")
+_NEXT_ROW = re.compile(rb"[GKU]|B*D")
+_STATISTIC = re.compile(r"(?i)(mean|average|avg|median|m(in|ax)(imum)?|std\w*|sd|count|end)\b")
 _TOTAL = re.compile(r"(?i)((grand )?totals?|sum|summe|gesamt|合计|总计):?")
 
 
@@ -76,7 +76,10 @@ def find_runs(rows: Rows, most: int = 500) -> list[Run]:
             continue
         letters = np.array([ord(_role(row, shape)) for row in rows.shapes], np.uint8)
         roles[span.start : span.stop] = letters[ids].tobytes()
-        _tell_names_from_rows(rows, shape, roles, span)
+        _find_numbered_names(rows, shape, roles, span)
+        even = np.array([row.filled > 0 and _fits(row, shape) for row in rows.shapes])
+        for block in re.finditer(rb"\x01{2,}", even[ids].tobytes()):
+            _tell_names_from_rows(rows, shape, roles, floor + block.start(), floor + block.end())
         found = (match.span() for match in _RUN.finditer(roles, span.start, span.stop))
         found = ((a, b) for a, b in found if sizes.argmax() in rows.ids[max(a - 1, 0) : b])
         for start, stop in sorted(nlargest(most - len(runs), found, key=lambda e: e[1] - e[0])):
@@ -96,6 +99,10 @@ def _weight(shape: Shape) -> float:
     return min(shape.texts.bit_count(), 4) ** 2 / (200 + 2000 * shape.comment)
 
 
+def _fits(row: Shape, table: Shape) -> bool:
+    return row.width >= table.extent and row.extent <= table.width
+
+
 def _role(row: Shape, table: Shape) -> str:
     if not row.filled:
         return "G" if row.width == table.width == 1 else "B"
@@ -112,30 +119,39 @@ def _role(row: Shape, table: Shape) -> str:
     return "T" if short or row.filled == 1 < table.extent else "H"
 
 
-def _tell_names_from_rows(rows: Rows, shape: Shape, roles: bytearray, span: range) -> None:
-    """Shape alone does not tell a header from a row of error messages, or from a plate's row."""
-    figures, cells, ends = shape.figures.bit_count(), rows.lines.cells, (span.start, span.stop)
-    for row in [] if shape.figures & 1 else [m.start() for m in _FIRST_ROW.finditer(roles, *ends)]:
-        named = b"H" in roles[max(row - 2, 0) : row] and figures < 6  # A few may count by chance.
+def _find_numbered_names(rows: Rows, shape: Shape, roles: bytearray, span: range) -> None:
+    """Numbers that count up, above rows that do not, are names, as a plate's are."""
+    for match in [*_FIRST_ROW.finditer(roles, span.start, span.stop)] * (not shape.figures & 1):
+        row, cells = match.start(), rows.lines.cells
+        named = b"H" in roles[max(row - 2, 0) : row] and shape.figures.bit_count() < 6
         if not named and counts_up(cells(row)) and not counts_up(cells(row + 1)):
             roles[row] = ord("H")
-    wordy, headers = figures <= shape.texts.bit_count(), set()
-    for block in [match for match in _TOUCHING.finditer(bytes(roles), *ends) if b"H" in match[0]]:
-        start, names = block.start(), cells(block.start())
-        fits = len({*names[1:]} - {names[0], ""}) == shape.extent - 1 and roles[start] == ord("H")
-        # Where words keep interrupting the figures, only the first line can be the header.
-        often = 20 * len(_INTERRUPTION.findall(block[0])) > len(block[0])
-        if mixed := fits and (wordy or (often and not block[0].startswith(b"HHF"))):
-            roles[start : block.end()] = block[0].replace(b"K", b"D")
-        for row in (start + match.start() for match in re.finditer(b"H", block[0])):
-            words, above = tuple(cells(row)), roles[max(row - 9, span.start) : row]
-            alike = len({*words} - {""}) < max(figures, 2) and _AMONG_ROWS.match(roles, row)
-            if words in headers and above.rstrip(b"BC").endswith((b"F", b"D")):
-                roles[row] = ord("C")
-            elif alike or (mixed and row > start + is_units([*words])):
-                roles[row] = ord("D")
-            else:
-                headers.add(words)
+    if rows.lines.cells(0) == ["", *map(str, range(max(shape.width - 1, 1)))]:  # From pandas
+        roles[0] = ord("K")
+
+
+def _tell_names_from_rows(rows: Rows, shape: Shape, roles: bytearray, top: int, end: int) -> None:
+    """Among touching rows of one width, shape alone does not tell a header from a row of words."""
+    names, letters = rows.lines.cells(top), bytes(roles[top:end])
+    places = [top + match.start() for match in re.finditer(b"[HKT]", letters)]
+    if places in ([], [top]):
+        return
+    worded, figures = {row: rows.lines.cells(row) for row in places}, shape.figures.bit_count()
+    named = not rows.shape(top).numbers and len({*names[1:]} - {names[0], ""}) >= shape.extent - 1
+    # Settings and names come once, and apart from the figures. Words that are data do not.
+    keys = [*map(rows.lines.first, places)]
+    recur = len(set(keys)) < len(keys) and keys.count(keys[0]) == 1
+    often = 20 * len(_INTERRUPTION.findall(letters)) > len(letters) and letters[:3] != b"HHF"
+    mixed = named and (recur or often or figures <= shape.texts.bit_count())
+    for row, words in worded.items():
+        alike = roles[row] == ord("H") and len({*words} - {""}) < max(figures, 2)
+        last = roles[row] == ord("H") and (top, row) == (0, len(roles) - 1) and named
+        if row == top or (row == top + 1 and is_units(words)):
+            continue
+        if words == names and roles[row - 1] in b"FD":
+            roles[row] = ord("C")
+        elif mixed or ((alike or last) and roles[row - 1] in b"FGD"):
+            roles[row] = ord("D")
 
 
 def _top(rows: Rows, shape: Shape, floor: int, above: bytes) -> tuple[int, Header]:
@@ -159,17 +175,12 @@ def _top(rows: Rows, shape: Shape, floor: int, above: bytes) -> tuple[int, Heade
 
 def _bottom(rows: Rows, roles: bytearray, run: range, limit: int) -> int:
     """Imperfect rows that touch the run belong to it, unless they sum it up or are notes."""
-
-    def key(row: int) -> str:
-        return next(filter(None, rows.lines.cells(row)), "")
-
-    # Among codes or a few whole numbers, a word is a label.
-    labelled = roles.find(b"K", run.start, run.stop) >= 0 or re.fullmatch(r"\d\d?", key(run[-1]))
-    stop, spaced = run.stop, rows.lines.separator == " "
+    stop, key, spaced = run.stop, rows.lines.first, rows.lines.separator == " "
+    labelled = b"K" in roles[run.start : stop] or not (spaced or b"K" in roles[: run.start])
     while match := _NEXT_ROW.match(roles, stop, limit):
-        label = labelled or re.fullmatch(r"\w{1,3}[\d.]*", key(stop))
         apart = {
-            b"K": not label or _STATISTIC.match(key(stop)),
+            # In a file without settings, a word in place of the first figure is a label.
+            b"K": not labelled or _STATISTIC.match(key(stop)) or _TOTAL.fullmatch(key(stop)),
             b"G": rows.shape(stop).filled == 1 and key(stop).count(" ") > 1,
             b"U": spaced or rows.shape(stop).width == 1 or roles[stop + 1 : stop + 2] == b"U",
         }

@@ -57,9 +57,11 @@ def find_separator(sample: bytes, notes: list[str]) -> str:
 
 def _try(sample: bytes, mark: str) -> _Trial | None:
     runs = find_runs(Rows(lines := Lines(sample, mark), None, 2**40), most=1)
-    if not runs or ((run := runs[0]).shape.width < 2 and mark != NONE):
+    if not runs or not (run := runs[0]).size or (run.shape.width < 2 and mark != NONE):
         return None
-    cells = lines.columns(range(len(lines)), fitting := run.rows(b"FD"), range(run.shape.width))
+    if mark == " " and run.shape.keyed and not run.names and 2 * len(run.roles) < len(lines):
+        return None  # Some labels of a single column have spaces.
+    cells = lines.columns(fitting := run.rows(b"FD"), range(run.shape.width))
     figures = parse(cells)[1] >= DATE
     # Text that still holds a stronger separator speaks against this one.
     stronger = f"[{NONE}{_CANDIDATES[: _CANDIDATES.index(mark)].strip(' ')}]"

@@ -101,13 +101,8 @@ def choose(rows: Rows, tables: dict[str, Run], options: ReadOptions) -> str:
     if options.skip_rows is not None:
         return next(iter(tables))
     if whole := tables.get(_JOINED):  # Pages, or parts in which the time goes on, are one record.
-        ends = [
-            row
-            for run in tables.values()
-            if run.names == whole.names
-            for row in (run.start, run.stop - 1)
-        ]
-        firsts = pl.Series([next(filter(None, rows.lines.cells(row)), "") for row in ends[:-2]])
+        parts = [run for run in tables.values() if run.names == whole.names and run is not whole]
+        firsts = pl.Series([rows.lines.first(r) for run in parts for r in (run.start, run.stop - 1)])
         if (np.diff(parse(firsts)[0]) > 0).all() or re.search(r"(?i)\bpage\b", " ".join(tables)):
             return _JOINED
     return max(tables, key=lambda name: tables[name].size * (name != _JOINED))
