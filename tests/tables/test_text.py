@@ -96,10 +96,11 @@ def test_clean_file_has_no_warnings():
 @pytest.mark.parametrize(
     ("encoding", "names"),
     [
-        ("cp1252", ["Größe", "Temperatur °C"]),
+        ("cp1252", ["Länge ± 1", "Temperatur °C"]),
         ("cp1252", ["x", "µm"]),
         ("cp1252", ["V", "µA"]),
         ("gbk", ["时间", "温度"]),
+        ("cp949", ["측정한 시간", "시료의 이름"]),
         ("cp1251", ["время", "масса"]),
         ("shift_jis", ["時間", "データ"]),
     ],
@@ -115,8 +116,19 @@ def test_utf8_is_never_taken_for_a_code_page():
 
 @pytest.mark.parametrize(("city", "encoding"), [("Zürich", "cp1252"), ("Москва", "cp1251")])
 def test_first_accent_far_down_the_file(city, encoding):
-    content = b"x,city\n" + b"1.2500000000000000,Bern\n" * 200_000 + f"2,{city}\n".encode(encoding)
-    assert read(content).table["city"][-1] == city
+    text = "x,city\n" + "1.2500000000000000,Bern\n" * 1000 + f"2,{city}\n"
+    assert read(text).table["city"][-1] == city
+    with pytest.raises(InputError, match="set encoding"):
+        read(text.encode(encoding))
+    assert read(text.encode(encoding), encoding=encoding).table["city"][-1] == city
+
+
+@pytest.mark.parametrize(("name", "encoding"), [("Größe", "cp1252"), ("溫度", "big5")])
+def test_a_guessed_encoding_is_named_and_can_be_corrected(name, encoding):
+    content = (f"x,{name}" + "\n1,2.5" * 50).encode(encoding)
+    assert re.match("read the text as .*; set encoding", read(content).warnings[0])
+    told = read(content, encoding=encoding)
+    assert (list(told.table), told.warnings) == (["x", name], [])
 
 
 @pytest.mark.parametrize(

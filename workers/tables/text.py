@@ -2,10 +2,9 @@
 
 import io
 import re
-from functools import partial
 from itertools import islice, pairwise
 
-import bytesense
+import chardet
 import numpy as np
 import polars as pl
 
@@ -20,28 +19,32 @@ from workers.tables.separator import find_separator
 from workers.tables.table import match_column
 
 _JOINED = "all joined"
-# What Windows and Excel write. The wider GBK and cp949 would take µA for one character.
-_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
-_ENCODINGS += ["cp1250", "cp1251", "cp1252", "gb2312", "big5", "cp932", "euc-kr"]
-# A short passage keeps the figures, which have no language, from drowning the few words.
-_detect = partial(bytesense.from_bytes, cp_isolation=_ENCODINGS, sample_size=160, use_hints=False)
+# What Windows and Excel write. Big5 and cp949 are left out, as they take °C for one character.
+_ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
+_ENCODINGS += ["cp1250", "cp1251", "cp1252", "gb18030", "cp932", "euc-kr"]
+# All that chardet weighs. Given more, it would guess blindly at an accent that comes later.
+_WEIGHED_BYTES = 2**14
 _NOT_A_TABLE = re.compile(rb'(?i)\s*(\{\s*"|\[\s*[\[{]|<[?!]|<html|<table|%PDF)')
 _FORMATS = "upload CSV or other delimited text, a workbook, or a Parquet, NumPy or MATLAB file"
 
 
 def read_text(content: bytes, options: ReadOptions, max_bytes: int) -> Reading:
-    if not (encoding := options.encoding or _detect(content).encoding):
+    content = content.removesuffix(b"\x1a")  # How DOS ends a file
+    found = chardet.detect(content, include_encodings=_ENCODINGS, max_bytes=_WEIGHED_BYTES)
+    if not (encoding := options.encoding or (found["encoding"] or "").replace("ascii", "utf-8")):
         raise InputError(f"the file is not text in a known encoding; set encoding, or {_FORMATS}")
-    guessed = not (options.encoding or encoding.startswith("utf"))
-    notes = [f"read the text as {encoding}; set encoding if it looks wrong"] * guessed
+    guessed = not (options.encoding or encoding.lower().startswith("utf"))
+    notes = [f"read the text as {encoding}; set encoding if it looks wrong"] if guessed else []
     try:
         rows = Rows(_lines(content, encoding, options, notes), options.decimal, max_bytes)
         if not (tables := find_tables(rows)):
             raise InputError("the file has no rows")
         reading = assemble(rows, tables[chosen := choose(rows, tables, options)], options)
     except UnicodeError:
-        message = f"the file is not in {encoding} throughout; set encoding, or save it as UTF-8"
-        raise InputError(message, "encoding") from None
+        advice = "set encoding (windows-1252 for Western text), or save it as UTF-8"
+        raise InputError(
+            f"the file is not in {encoding} throughout; {advice}", "encoding"
+        ) from None
     reading.warnings[:0] = notes
     return listing(reading, chosen, [*tables], options)
 
@@ -102,7 +105,9 @@ def choose(rows: Rows, tables: dict[str, Run], options: ReadOptions) -> str:
         return next(iter(tables))
     if whole := tables.get(_JOINED):  # Pages, or parts in which the time goes on, are one record.
         parts = [run for run in tables.values() if run.names == whole.names and run is not whole]
-        firsts = pl.Series([rows.lines.first(r) for run in parts for r in (run.start, run.stop - 1)])
+        firsts = pl.Series(
+            [rows.lines.first(r) for run in parts for r in (run.start, run.stop - 1)]
+        )
         if (np.diff(parse(firsts)[0]) > 0).all() or re.search(r"(?i)\bpage\b", " ".join(tables)):
             return _JOINED
     return max(tables, key=lambda name: tables[name].size * (name != _JOINED))
