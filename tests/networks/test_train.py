@@ -13,12 +13,14 @@ from swarm.optimizers import OPTIMIZERS
 from swarm.simulations import transients, weighing
 from tests.networks.jobs import (
     QUICK,
+    HandedBackError,
     Impatient,
     Job,
     report_always,
     resolve,
     run_with_interruptions,
 )
+from workers.kinds.local import Local
 
 Y = {"target": "y"}
 SMALL = {"network": {"hidden": [4]}, "trainer": {"method": "lm", "epochs": 20}}
@@ -260,11 +262,12 @@ def test_any_number_of_threads_gives_the_same_model(objective, rows, fields):
 
 def test_a_job_on_several_threads_is_resumed_and_cancelled_as_on_one(monkeypatch):
     report_always(monkeypatch)
-    spec, context = resolve("train", Y, wave(1200), context=Impatient(patience=20), **QUICK)
+    spec, context = resolve("train", Y, wave(1200), context=Impatient(patience=2), **QUICK)
     with threads.limit(3):
-        outcome, resumptions = run_with_interruptions(spec, context)
+        with pytest.raises(HandedBackError):
+            spec.run(context)
+        outcome = spec.run(Local(tables=context.tables, checkpoint=context.checkpoint))
         stopped = Job("train", Y, wave(1200), context=Impatient(patience=3, cancel=True), **QUICK)
-    assert resumptions
     assert outcome.model == Job("train", Y, wave(1200), **QUICK).model
     assert stopped.result.stopped_by == "cancelled"
     assert np.isfinite(stopped.result.test.rmse)
