@@ -4,6 +4,7 @@ is spent on poor ones (Maron and Moore 1993)."""
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -159,8 +160,12 @@ class Race:
         variants, and those that are of no use to the blend."""
         outputs, targets = self.judge(racing)
         costs = [self._head.costs(part, targets) for part in outputs]
-        best, ratio = min(costs, key=np.sum), 2.5 if self._serial else 1.5
-        dropped = np.array([blend.behind(own, best, ratio) for own in costs])
+        # A network may have one unlucky start, so trees, which have none, do not drop it early.
+        spared = [early and candidate.learner.is_network for candidate in racing]
+        bars = [min(own, key=np.sum) for own in (costs, [*compress(costs, spared)] or costs)]
+        ratio = 2.5 if self._serial else 1.5
+        pairs = zip(costs, spared, strict=True)
+        dropped = np.array([blend.behind(own, bars[network], ratio) for own, network in pairs])
         if early and not self._serial and stakes(racing) < 1:
             dropped |= blend.useless(self._head, outputs, targets)
             for candidate in racing:
