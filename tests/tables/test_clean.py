@@ -62,6 +62,7 @@ def test_random_tables_keep_their_names_and_rows(seed):
         ("q1,q2\n1,2\n3,4\nn/a,refused\n", ["q1", "q2"]),
         ("Time:,y\nNA,NA\n1,2\n", ["Time:", "y"]),
         ("*a*,*b*\n1,2\n", ["*a*", "*b*"]),
+        ("k,n\na,many\nb,many\n,1\n,2\n,3\n", ["k", "n"]),
         ("pH 7.4\nS1\nS2\nS3\n", ["pH 7.4"]),
     ],
 )

@@ -142,6 +142,7 @@ def test_a_guessed_encoding_is_named_and_can_be_corrected(name, encoding):
         ("k,x\nsum,1\nsum,2\n", {"k": ["sum", "sum"], "x": [1, 2]}),
         ("x\n\n1,5\n2,5\n", {"x": [1.5, 2.5]}),
         ("room name,x\nRoom 12,5\nRoom 3,7\n", {"room name": ["Room 12", "Room 3"], "x": [5, 7]}),
+        ("Run seven\n\nt\n1.5\n2\n", {"t": [1.5, 2]}),
         ("7\n", {"c1": [7]}),
         ("k,x\nA,1\nB,2\n1,3\n2,4\n3,5\n", {"k": [*"AB123"], "x": [1, 2, 3, 4, 5]}),
         ("k,x\n1,3\n2,4\nblank,0\n", {"k": ["1", "2", "blank"], "x": [3, 4, 0]}),

@@ -45,7 +45,7 @@ def find_header(rows: Rows, shape: Shape, floor: int, above: bytes) -> Header:
     for place, (row, role) in enumerate(lines[:8]):
         cells, units = rows.lines.cells(row), all(is_units(header.names) for header in found)
         # Lines that touch make one header, but a line of units may stand apart from it.
-        if found and row < found[-1].row - 1 and not is_units(found[-1].names):
+        if found and row < found[-1].row - 1 and not (units and shape.extent > 1):
             break
         # Numbers may be names, as wavelengths are, but not in the last of several settings.
         listed = role in "KD" or (row < start - 1 and not place)

@@ -17,12 +17,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workers.tables.names import Header, counts_up, find_header, is_units
-from workers.tables.rows import Rows, Shape
+from workers.tables.rows import Rows, Shape, members
 
 DATA = b"FGDKU"
 _RUN = re.compile(rb"F(?:[GDKUBC]*+(?:T[BC]*+){0,3}F++)*+")
 _FIRST_ROW = re.compile(rb"(?<![FGDK])[FU][FD]++")
 _INTERRUPTION = re.compile(rb"FG*+[DKHT][GDKHT]*+(?=F)")
+_WORDED = re.compile(rb"[HKT]")
 _NEXT_ROW = re.compile(rb"[GKU]|B*D")
 _STATISTIC = re.compile(r"(?i)(mean|average|avg|median|m(in|ax)(imum)?|std\w*|sd|count|end)\b")
 _TOTAL = re.compile(r"(?i)((grand )?totals?|sum|summe|gesamt|合计|总计):?")
@@ -76,10 +77,15 @@ def find_runs(rows: Rows, most: int = 500) -> list[Run]:
             continue
         letters = np.array([ord(_role(row, shape)) for row in rows.shapes], np.uint8)
         roles[span.start : span.stop] = letters[ids].tobytes()
-        _find_numbered_names(rows, shape, roles, span)
-        even = np.array([row.filled > 0 and _fits(row, shape) for row in rows.shapes])
+        if not shape.figures & 1:
+            _find_numbered_names(rows, shape, roles, span)
+        if rows.lines.cells(0) == ["", *map(str, range(shape.width - 1))]:  # As pandas names them
+            roles[0] = ord("K")
+        even = np.array(
+            [0 < s.extent <= shape.width and s.width >= shape.extent for s in rows.shapes]
+        )
         for block in re.finditer(rb"\x01{2,}", even[ids].tobytes()):
-            _tell_names_from_rows(rows, shape, roles, floor + block.start(), floor + block.end())
+            _keep_worded_rows(rows, shape, roles, floor + block.start(), floor + block.end())
         found = (match.span() for match in _RUN.finditer(roles, span.start, span.stop))
         found = ((a, b) for a, b in found if sizes.argmax() in rows.ids[max(a - 1, 0) : b])
         for start, stop in sorted(nlargest(most - len(runs), found, key=lambda e: e[1] - e[0])):
@@ -88,7 +94,7 @@ def find_runs(rows: Rows, most: int = 500) -> list[Run]:
             runs.append(Run(shape, start, bytes(roles[start:stop]), *header))
             spans.append(range(floor, header.row))
             floor = stop
-        spans += [range(floor, span.stop)] * (floor > span.start)
+        spans += [range(floor, span.stop)] if floor > span.start else []
     return sorted(runs, key=lambda run: run.start)
 
 
@@ -97,10 +103,6 @@ def _weight(shape: Shape) -> float:
     if shape.figures:
         return shape.figures.bit_count() ** 2 / (1 + shape.keyed + 9 * shape.comment)
     return min(shape.texts.bit_count(), 4) ** 2 / (200 + 2000 * shape.comment)
-
-
-def _fits(row: Shape, table: Shape) -> bool:
-    return row.width >= table.extent and row.extent <= table.width
 
 
 def _role(row: Shape, table: Shape) -> str:
@@ -121,37 +123,46 @@ def _role(row: Shape, table: Shape) -> str:
 
 def _find_numbered_names(rows: Rows, shape: Shape, roles: bytearray, span: range) -> None:
     """Numbers that count up, above rows that do not, are names, as a plate's are."""
-    for match in [*_FIRST_ROW.finditer(roles, span.start, span.stop)] * (not shape.figures & 1):
-        row, cells = match.start(), rows.lines.cells
+    cells = rows.lines.cells
+    for row in [match.start() for match in _FIRST_ROW.finditer(roles, span.start, span.stop)]:
         named = b"H" in roles[max(row - 2, 0) : row] and shape.figures.bit_count() < 6
         if not named and counts_up(cells(row)) and not counts_up(cells(row + 1)):
             roles[row] = ord("H")
-    if rows.lines.cells(0) == ["", *map(str, range(max(shape.width - 1, 1)))]:  # From pandas
-        roles[0] = ord("K")
 
 
-def _tell_names_from_rows(rows: Rows, shape: Shape, roles: bytearray, top: int, end: int) -> None:
-    """Among touching rows of one width, shape alone does not tell a header from a row of words."""
-    names, letters = rows.lines.cells(top), bytes(roles[top:end])
-    places = [top + match.start() for match in re.finditer(b"[HKT]", letters)]
-    if places in ([], [top]):
+def _keep_worded_rows(rows: Rows, shape: Shape, roles: bytearray, top: int, end: int) -> None:
+    """Among touching rows of one width, shape alone does not tell a header from data in words."""
+    letters, figures = bytes(roles[top:end]), shape.figures.bit_count()
+    if not _WORDED.search(letters, 1):
         return
-    worded, figures = {row: rows.lines.cells(row) for row in places}, shape.figures.bit_count()
+    names = rows.lines.cells(top)
     named = not rows.shape(top).numbers and len({*names[1:]} - {names[0], ""}) >= shape.extent - 1
-    # Settings and names come once, and apart from the figures. Words that are data do not.
-    keys = [*map(rows.lines.first, places)]
-    recur = len(set(keys)) < len(keys) and keys.count(keys[0]) == 1
-    often = 20 * len(_INTERRUPTION.findall(letters)) > len(letters) and letters[:3] != b"HHF"
-    mixed = named and (recur or often or figures <= shape.texts.bit_count())
-    for row, words in worded.items():
-        alike = roles[row] == ord("H") and len({*words} - {""}) < max(figures, 2)
-        last = roles[row] == ord("H") and (top, row) == (0, len(roles) - 1) and named
-        if row == top or (row == top + 1 and is_units(words)):
-            continue
-        if words == names and roles[row - 1] in b"FD":
+    mixed = named and (
+        figures <= shape.texts.bit_count() or _words_recur(rows, shape, letters, top)
+    )
+    if mixed:
+        roles[top + 1 : end] = re.sub(b"[KT]", b"D", letters[1:])
+    for row in (top + match.end() for match in re.finditer(b".(?=H)", letters)):
+        words, follows = rows.lines.cells(row), roles[row - 1] in b"FGD"
+        alike = len({*words} - {""}) < max(figures, 2)  # As a row of error messages is
+        few = 2 * (rows.shape(row).texts & shape.figures).bit_count() <= max(figures, 2)
+        unlikely = alike or (named and (few or (top, row) == (0, len(roles) - 1)))
+        if words == names and follows:
             roles[row] = ord("C")
-        elif mixed or ((alike or last) and roles[row - 1] in b"FGD"):
+        elif (unlikely and follows) or (mixed and not (row == top + 1 and is_units(words))):
             roles[row] = ord("D")
+
+
+def _words_recur(rows: Rows, shape: Shape, letters: bytes, top: int) -> bool:
+    """Settings and names come once, and apart from the figures. Words that are data do not."""
+    keys = []
+    for row in (top + match.start() for match in _WORDED.finditer(letters, 0, 200)):
+        places = members(shape.figures & rows.shape(row).texts) or [0]
+        keys.append(rows.lines.cells(row)[places[0]])
+    if letters.startswith(b"HHF") and keys.count(keys[1]) == 1:  # A header of two lines
+        return False
+    often = 20 * len(_INTERRUPTION.findall(letters)) > len(letters)
+    return often or (len(set(keys)) < len(keys) and keys.count(keys[0]) == 1)
 
 
 def _top(rows: Rows, shape: Shape, floor: int, above: bytes) -> tuple[int, Header]:

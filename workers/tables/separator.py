@@ -59,8 +59,9 @@ def _try(sample: bytes, mark: str) -> _Trial | None:
     runs = find_runs(Rows(lines := Lines(sample, mark), None, 2**40), most=1)
     if not runs or not (run := runs[0]).size or (run.shape.width < 2 and mark != NONE):
         return None
-    if mark == " " and run.shape.keyed and not run.names and 2 * len(run.roles) < len(lines):
-        return None  # Some labels of a single column have spaces.
+    prose = mark == " " and run.shape.keyed and not (run.names and run.shape.figures)
+    if prose and 2 * run.roles.count(b"F") < len(lines):  # A single column's labels have spaces.
+        return None
     cells = lines.columns(fitting := run.rows(b"FD"), range(run.shape.width))
     figures = parse(cells)[1] >= DATE
     # Text that still holds a stronger separator speaks against this one.
