@@ -23,16 +23,18 @@ def together(
     def turns() -> Steps[list[Result]]:
         parts = [Training() for _ in tasks]
         results: list[list[Any]] = [[] for _ in tasks]  # each is empty until its task has ended
+        replaying = training.replaying
         if saved := training.resume(lambda: [results, [part.journal for part in parts]]):
             results[:] = saved[0]
             for part, journal in zip(parts, saved[1], strict=True):
                 part.journal = journal
         for part, task in zip(parts, tasks, strict=True):
-            part.steps = task(part)
+            part.steps, part.replaying = task(part), replaying
         while going := [part for part, result in zip(parts, results, strict=True) if not result]:
             for part in going:
                 part.stopped_by = training.stopped_by
             _take_turn(going, most_threads)
+            training.replaying = replaying = replaying and going[0].replaying
             for part, result in zip(parts, results, strict=True):
                 if part.stopped_by == "finished" and not result:
                     result.append(part.result)

@@ -36,6 +36,8 @@ class Training:
         self.value: float | None = None
         self.seconds = 0.0
         self.stopped_by = ""
+        self.replaying = False
+        """Whether it has done nothing since it was resumed that a snapshot would keep."""
 
     def run(
         self, steps: Steps[Result], monitor: Monitor | None = None, seconds: float | None = None
@@ -58,7 +60,10 @@ class Training:
     def progress(self) -> Progress:
         fraction = min((self.done + self.underway) / self._models, 0.99)
         return Progress(
-            fraction=fraction, evaluations=self.evaluations or None, best_value=self.value
+            fraction=fraction,
+            evaluations=self.evaluations or None,
+            best_value=self.value,
+            replaying=self.replaying,
         )
 
     def snapshot(self) -> bytes:
@@ -75,12 +80,13 @@ class Training:
     @journal.setter
     def journal(self, saved: list[Any]) -> None:
         self._results, self._resumed, self.done, self.underway, self.seconds = saved
+        self.replaying = True
 
     def stage(self, steps: Steps[Result], share: float = 0.0) -> Steps[Result]:
         """What `steps` give, which `state.dumps` must be able to save. Stages do not nest."""
         if self._position == len(self._results):
             self._results.append((yield from steps))
-            self._current, self.underway = lambda: None, 0.0
+            self._current, self.underway, self.replaying = lambda: None, 0.0, False
             self.done += share
         self._position += 1
         result: Result = self._results[self._position - 1]
@@ -100,6 +106,7 @@ class Training:
     def resume(self, current: Callable[[], object]) -> Any:
         """Within a stage: name its state for snapshots, and get the one saved, if any."""
         saved, self._resumed, self._current = self._resumed, None, current
+        self.replaying = False
         return saved
 
     def train(

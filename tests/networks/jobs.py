@@ -58,6 +58,8 @@ class Impatient(Local):
     fractions: list = field(default_factory=list)
 
     def proceed(self, progress, snapshot):
+        if progress.replaying:  # as a worker does, so that each attempt gains ground
+            return True
         self.fractions.append(progress.fraction)
         if len(self.fractions) % self.patience:
             return True

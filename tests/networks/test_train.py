@@ -260,6 +260,13 @@ def test_any_number_of_threads_gives_the_same_model(objective, rows, fields):
     assert (one.result.test, one.result.importance) == (three.result.test, three.result.importance)
 
 
+def test_a_job_that_is_paused_more_often_than_its_stages_end_still_finishes(monkeypatch):
+    report_always(monkeypatch)
+    fields = QUICK | {"network": {"type": "rbf"}}
+    spec, context = resolve("train", Y, wave(), context=Impatient(patience=2), **fields)
+    assert run_with_interruptions(spec, context)[0].model == Job("train", Y, wave(), **fields).model
+
+
 def test_a_job_on_several_threads_is_resumed_and_cancelled_as_on_one(monkeypatch):
     report_always(monkeypatch)
     spec, context = resolve("train", Y, wave(1200), context=Impatient(patience=2), **QUICK)
