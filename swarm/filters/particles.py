@@ -97,12 +97,14 @@ class ParticleFilter(Filter):
 
     def save(self) -> dict[str, Any]:
         cloud = [np.array(self._cloud.states), np.array(self._cloud.log_weights)]
-        return {"t": self.t, "stream": self.stream.copy(), "cloud": cloud}
+        totals = list(self._cloud[3:])  # a large cloud's were added up in another order
+        return {"t": self.t, "stream": self.stream.copy(), "cloud": cloud, "totals": totals}
 
     def load(self, saved: dict[str, Any]) -> None:
         self.t, self.stream = saved["t"], saved["stream"].copy()
         if "cloud" in saved:
-            self._adopt(Cloud.of(*(part.copy() for part in saved["cloud"])))
+            cloud = Cloud.of(*(part.copy() for part in saved["cloud"]))
+            self._adopt(Cloud(*cloud[:3], *saved.get("totals", cloud[3:])))
         else:
             self._adopt(Cloud.normal(**saved["normal"], count=self.least, stream=self.stream))
         self._resize(min(max(self.count, self.least), self.most))
