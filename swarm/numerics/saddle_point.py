@@ -6,6 +6,8 @@ from typing import Any
 import numpy as np
 
 from swarm.arrays import Floats, Ints
+from swarm.numerics.kernel import kernel
+from swarm.numerics.vectors import add_up
 
 _LEAST_PIVOT = 1e-9  # QDLDL does not pivot, so refinement makes up for this much added
 
@@ -35,14 +37,14 @@ class SaddlePoint:
         columns, rows = np.divmod(places, order)
         starts = np.searchsorted(columns, np.arange(order + 1))
         self._upper = csc_matrix((1.0 * (rows == columns), rows, starts), (order, order))
-        self._lower, self._length = self._upper.T, len(places)  # these share their entries
+        self._rows, self._columns, self._length = rows, columns, len(places)
         self._solver: Any = qdldl.Solver(self._upper, upper=True)
 
     def factor(self, hessian: Floats, jacobian: Floats, top: Floats, bottom: Floats) -> bool:
         """Factor the matrix, and say whether it has one negative eigenvalue for each constraint
         and no other, so that a step by it leads downhill."""
-        entries = np.concatenate([hessian, jacobian, top, -bottom])
-        entries = np.bincount(self._slots, entries, self._length)
+        parts = np.concatenate([hessian, jacobian, top, -bottom])
+        entries = add_up(self._slots, parts, self._length)
         if self._dense:
             from scipy.linalg.lapack import dsytrf
 
@@ -52,11 +54,10 @@ class SaddlePoint:
             positive = np.count_nonzero(single > 0) + (self._order - len(single)) // 2
             return not failed and bool(positive == self._size)
         diagonal = self._slots[-self._order :]
-        self._upper.data[:], self._diagonal = entries, entries[diagonal]
+        self._upper.data[:] = self._entries = entries
         self._upper.data[diagonal[: self._size]] += _LEAST_PIVOT
         self._upper.data[diagonal[self._size :]] -= _LEAST_PIVOT
         self._solver.update(self._upper, upper=True)
-        self._upper.data[diagonal] = 0
         pivots = self._solver.factors()[1]
         return bool(np.count_nonzero(pivots > 0) == self._size and pivots.all())
 
@@ -66,10 +67,19 @@ class SaddlePoint:
 
             return np.asarray(dsytrs(*self._factors, right)[0])
         x: Floats = self._solver.solve(right)
-        last = right @ right
+        whole = last = right @ right
         for _ in range(8):
-            residual = right - self._upper @ x - self._lower @ x - self._diagonal * x
-            if not 1e-18 * (right @ right) < (size := residual @ residual) < last / 2:
+            _subtract_product(self._rows, self._columns, self._entries, x, residual := right.copy())
+            if not 1e-18 * whole < (size := residual @ residual) < last / 2:
                 break
             x, last = x + self._solver.solve(residual), size
         return x
+
+
+@kernel
+def _subtract_product(rows: Ints, columns: Ints, entries: Floats, x: Floats, out: Floats) -> None:
+    """Of `x` with the symmetric matrix that has these entries on and above its diagonal."""
+    for k in range(len(entries)):
+        out[rows[k]] -= entries[k] * x[columns[k]]
+        if rows[k] != columns[k]:
+            out[columns[k]] -= entries[k] * x[rows[k]]
