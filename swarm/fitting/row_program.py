@@ -10,8 +10,7 @@ from swarm.fitting.formulas import RowFormulas
 from swarm.fitting.losses import Residual, Terms
 from swarm.formula.derivatives import reverse
 from swarm.formula.graph import Value, Varying, constant
-from swarm.formula.machine import Op
-from swarm.formula.program import Program
+from swarm.formula.program import SLOW_NANOSECONDS, Program
 from swarm.formula.routine import Routine, machine_address
 from swarm.formula.structure import dependents
 from swarm.gpu.offload import Offload
@@ -22,9 +21,6 @@ NONE: Ints = np.empty(0, np.int64)
 """No slopes."""
 CHUNK = 512
 """The most rows that go through the machine at once."""
-_NANOSECONDS = np.full(max(Op) + 1, 0.3)
-_NANOSECONDS[Op.MODULO : Op.J0], _NANOSECONDS[Op.J0 : Op.LOAD] = 6, 40  # one number at a time
-_NANOSECONDS[[Op.FADDEEVA_REAL, Op.FADDEEVA_IMAG]] = 5
 
 
 class RowProgram:
@@ -53,7 +49,8 @@ class RowProgram:
         self.program = Program(graph, direct + indirect)
         self.height = len(direct)
         ops, sizes = self.program.code[:, 0], self.program.code[:, 5]
-        self.work = float(_NANOSECONDS[ops] @ sizes) + 0.1 * self.height * len(slopes)
+        each = np.maximum(SLOW_NANOSECONDS[ops], 0.3)
+        self.work = float(each @ sizes) + 0.1 * self.height * len(slopes)
         """Roughly the nanoseconds that a row takes."""
         self.routine = per_thread(
             partial(_routine, self.program, self.size + len(formulas.columns))

@@ -13,12 +13,16 @@ from swarm.formula.fusion import Fusion
 from swarm.formula.graph import Graph, Step, Value, Varying
 from swarm.formula.machine import PARTIAL_SUMS, Op, execute
 from swarm.formula.printer import SHORT_SUM, Listing
+from swarm.formula.routine import Routine, by_blocks, machine_address
 from swarm.numerics.kernel import special_address
 
 _CACHE_CELLS = 5000  # numbers that fit a level-1 cache
 _LONG_VECTOR = 256  # beyond this, loops run along one point's vectors and not across points
 _MOST_CELLS = 100_000_000
-_NANOSECONDS = 0.2  # about what an operation takes
+SLOW_NANOSECONDS = np.zeros(max(Op) + 1)
+"""What a number takes, for the operations that are far slower than the rest."""
+SLOW_NANOSECONDS[Op.MODULO : Op.J0], SLOW_NANOSECONDS[Op.J0 : Op.LOAD] = 6, 40
+SLOW_NANOSECONDS[[Op.FADDEEVA_REAL, Op.FADDEEVA_IMAG]] = 5
 # Which field of an instruction points into the constants.
 _POINTERS: dict[int, int] = dict.fromkeys((Op.FILL, Op.CONSTANT), 2) | dict.fromkeys(
     (Op.MATRIX, Op.GATHER, Op.SCATTER, Op.LOOKUP, Op.BISECT), 3
@@ -51,7 +55,7 @@ class Program:
         if long:
             self.code[(ops == Op.SUM) & (lengths > SHORT_SUM), 4] = assembly.height
         self.listing = Listing(assembly.steps, graph.constants, assembly.starts)
-        self.nanoseconds = _NANOSECONDS * self.work
+        self.nanoseconds = 0.2 * self.work + float(SLOW_NANOSECONDS[ops] @ sizes)
         """About how long one point takes."""
         self.scratch = aligned(self.height * self.tile)
         self._outputs = np.empty((self.rows, 0))
@@ -88,7 +92,11 @@ class Program:
                 scratch = spare.pop()
             except IndexError:
                 scratch = aligned(self.scratch.size)
-            machine(self.code, self.constants, scratch, self.tile, points, outputs, start, stop)
+            given = self.code, self.constants, scratch, self.tile
+            if self.tile == 1 and min(points.shape) > _LONG_VECTOR:
+                by_blocks(Routine(machine_address(machine), *given, points, outputs), start, stop)
+            else:
+                machine(*given, points, outputs, start, stop)
             spare.append(scratch)
 
         with self.fusion.machine(count) as machine:

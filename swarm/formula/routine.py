@@ -7,7 +7,10 @@ import numpy as np
 
 from swarm.arrays import Floats, Ints
 from swarm.formula.machine import execute
-from swarm.numerics.kernel import address_of, call_first_field, inline
+from swarm.numerics.kernel import address_of, allocating_kernel, call_first_field, inline
+from swarm.numerics.vectors import copy
+
+_BLOCK = 24
 
 
 class Routine(NamedTuple):
@@ -34,6 +37,21 @@ def evaluate(routine: Routine) -> None:
     """Compute the routine's outputs from its inputs."""
     machine, code, constants, scratch, tile, inputs, outputs = routine
     call_first_field((machine, code, constants, scratch, tile, inputs, outputs, 0, inputs.shape[1]))
+
+
+@allocating_kernel
+def by_blocks(routine: Routine, start: int, stop: int) -> None:
+    """Evaluate some columns, from copies of a few at a time. Where inputs are long and there are
+    many, each number of one column would be on a page of its own."""
+    machine, code, constants, scratch, tile, inputs, outputs = routine
+    block, found = np.empty((len(inputs), _BLOCK)), np.empty((len(outputs), _BLOCK))
+    for first in range(start, stop, _BLOCK):
+        count = min(_BLOCK, stop - first)
+        for j in range(len(inputs)):
+            copy(inputs[j, first:], block[j, :count])
+        call_first_field((machine, code, constants, scratch, tile, block, found, 0, count))
+        for j in range(len(outputs)):
+            copy(found[j], outputs[j, first : first + count])
 
 
 @inline

@@ -78,7 +78,7 @@ def in_threads(work):
 
 
 @pytest.mark.parametrize("algorithm", ["pso", "gwo"])
-@pytest.mark.parametrize(("variables", "population"), [(40, 203), (301, 37)])
+@pytest.mark.parametrize(("variables", "population"), [(40, 203), (301, 270)])
 def test_a_swarm_is_the_same_in_any_number_of_threads(
     algorithm, variables, population, monkeypatch
 ):

@@ -28,7 +28,7 @@ class JobResult(Report):
     warnings: list[str] = Field(default_factory=list)
     """Sentences on whatever makes the answer doubtful."""
     device: Literal["cpu", "gpu"] = "cpu"
-    """`gpu` if a graphics card did some of the work."""
+    """`gpu` if the job has used a graphics card since it was last paused."""
 
 
 @dataclass(frozen=True)
