@@ -2,7 +2,7 @@
 
 python -m benchmarks.filters            bootstrap's speed, and a radar track by `auto`
 python -m benchmarks.filters whales     whales against bootstrap at equal time
-python -m benchmarks.filters quality    the figures in docs/filters.md, which need no quiet machine
+python -m benchmarks.filters quality    accuracy, which needs no quiet machine
 """
 
 import sys

@@ -1,13 +1,15 @@
 """A GPU's speed beside that of JAX, diffrax and evosax on the same card, all in float64.
 
-python -m benchmarks.gpu [equations] [swarm] [filter] [fit]
+python -m benchmarks.gpu [equations] [pso] [filter] [fit]
 
 Both sides are compiled beforehand, start with their data on the card, and end with their results
-on the host. Our first call is timed too, in a process that has compiled no such model.
+on the host.
+Each part first runs a tiny model of its kind, which also compiles what all models share.
 """
 
 import os
 import sys
+from functools import partial
 from time import perf_counter
 
 import numpy as np
@@ -28,13 +30,13 @@ def show(case, ours, peers, note=""):
     peer, best = [*peers][np.argmin(theirs)], min(theirs)
     print(
         f"{case}: {own * 1e3:.2f} ms, {peer} {best * 1e3:.2f} ms: {best / own:.1f}x; "
-        f"compiling {first - own:.1f} s {note and note()}",
+        f"compiling this model {first - own:.1f} s {note and note()}",
         flush=True,
     )
 
 
 def equations():
-    """Lotka-Volterra at 20 times, to a tolerance of 1e-7."""
+    """Lotka-Volterra at 20 times. The tolerances are those that give about the same error."""
     import diffrax
     import jax
 
@@ -59,7 +61,7 @@ def equations():
     for count in (256, 65_536):
         points = [1.5, 1, 3, 1] * np.exp(np.random.default_rng(0).normal(0, 0.1, (count, 4)))
 
-        def ours(tolerance=1e-7, points=points):
+        def ours(tolerance=1.5e-8, points=points):
             given = points.T.copy(), np.zeros(len(points), int), np.arange(1), np.arange(0)
             return solver.solve(Request(*given, tolerance)).states.reshape(-1, 20)
 
@@ -163,9 +165,17 @@ def fit(rows=200_000, count=256):
     )
 
 
-PARTS = {"equations": equations, "swarm": swarm, "filter": bootstrap, "fit": fit}
+PARTS = {"equations": equations, "pso": swarm, "filter": bootstrap, "fit": fit}
+
+
+def measure(name):
+    start = perf_counter()
+    gpu_cases.CASES[name]()
+    print(f"{name}: a first, tiny model takes {perf_counter() - start:.1f} s")
+    PARTS[name]()
+
 
 if __name__ == "__main__":
     for name in sys.argv[1:] or PARTS:
-        if warnings := run_on("gpu", PARTS[name])[1].warnings:
+        if warnings := run_on("gpu", partial(measure, name))[1].warnings:
             sys.exit(f"those are the processor's times: {warnings[0]}")

@@ -1,6 +1,6 @@
 """Heavy jobs on one core and on all, and formulas over long data beside a loop written by hand.
 
-python -m benchmarks.threads [fused] [JOB...]
+python -m benchmarks.threads [fused] [ceiling] [JOB...]
 
 Each job is timed whole, from its resolved spec, after a run that compiles its kernels.
 """
@@ -10,6 +10,7 @@ from functools import partial
 from time import perf_counter
 
 import numpy as np
+from scipy.special import voigt_profile
 
 from benchmarks.timing import best_times
 from harness import filter_models, fits, gpu_cases
@@ -19,39 +20,39 @@ from swarm.numerics.functions import exp
 from swarm.numerics.kernel import padded_kernel, reduction
 
 random = np.random.default_rng(0)
-PEAKS = "sum(a*exp(-0.5*((x - c)/w)^2))"
+COUNTS = sorted({1, 2, threads.cores()})
 
 
 def job(kind, objective, columns=None, **fields):
     return filter_models.prepared(objective, columns, kind=kind, **fields)
 
 
-def formula():
+def formula(**fields):
     t = np.linspace(0, 10, 200_000)
     y = np.sin(2 * t) * np.exp(-t / 4) + random.laplace(0, 0.1, len(t))
     variables = {name: {"low": 0, "high": 5} for name in "akwp"}
     objective = {"minimize": "sum(abs(a*exp(-k*t)*sin(w*t + p) - y))"}
-    fields = {"algorithm": "lshade", "stop": {"evaluations": 20_000}}
-    return job("optimize", objective, {"t": t, "y": y}, variables=variables, **fields)
+    fields |= {"variables": variables, "stop": {"evaluations": 10_000}}
+    return job("optimize", objective, {"t": t, "y": y}, **fields)
 
 
 def swarm():
-    fields = {"algorithm": "pso", "params": {"population": 4000}, "stop": {"iterations": 300}}
+    fields = {"algorithm": "pso", "params": {"population": 10_000}, "stop": {"iterations": 100}}
     return job("optimize", {"benchmark": "rastrigin", "dimensions": 1000}, **fields)
 
 
 def fit():
-    x, centres = np.linspace(0, 100, 1_000_000), np.arange(6) * 15 + random.uniform(5, 15, 6)
-    y = random.normal(sum(5 * np.exp(-0.5 * ((x - c) / 3) ** 2) for c in centres), 0.1)
-    variables = {name: {"size": 6} for name in "acw"}
-    return fits.prepared({"model": PEAKS, "target": "y"}, variables, {"x": x, "y": y})
+    x, centres = np.linspace(0, 100, 2_000_000), np.arange(6) * 15 + random.uniform(5, 15, 6)
+    y = random.normal(sum(5 * voigt_profile(x - centre, 2, 1) for centre in centres), 0.02)
+    objective = {"model": "sum(a*voigt(x, c, w, g))", "target": "y"}
+    return fits.prepared(objective, {name: {"size": 6} for name in "acwg"}, {"x": x, "y": y})
 
 
 def equations():
     ode = {"x": {"initial": 1, "rate": "(a - b*y)*x"}, "y": {"initial": 1, "rate": "(d*x - c)*y"}}
     objective = {"ode": ode, "until": 50, "minimize": "(x - 2)^2 + (y - 3)^2"}
     variables = {name: {"low": 0.5, "high": 3} for name in "abcd"}
-    fields = {"algorithm": "pso", "params": {"population": 1024}, "stop": {"iterations": 20}}
+    fields = {"algorithm": "pso", "params": {"population": 4096}, "stop": {"iterations": 8}}
     return job("optimize", objective, variables=variables, **fields)
 
 
@@ -68,35 +69,38 @@ def table(rows, width):
 
 
 def train():
-    columns = table(100_000, 12)
-    y = np.sin(columns["x0"]) * columns["x1"] + abs(columns["x2"]) + random.normal(0, 0.3, 100_000)
+    columns = table(40_000, 12)
+    y = np.sin(columns["x0"]) * columns["x1"] + abs(columns["x2"]) + random.normal(0, 0.3, 40_000)
     return job("train", {"target": "y"}, columns | {"y": y})
 
 
 JOBS = {
     "formula": formula,
+    "formula-pso": partial(formula, algorithm="pso", params={"population": 64}),
     "swarm": swarm,
     "fit": fit,
     "equations": equations,
-    "bootstrap": partial(particles, "bootstrap", 2_000_000, 200),
-    "guided": partial(particles, "whale-guided", 100_000, 200),
+    "bootstrap": partial(particles, "bootstrap", 2_000_000, 100),
+    "guided": partial(particles, "whale-guided", 100_000, 60),
     "train": train,
-    "cluster": lambda: job("cluster", {}, table(1_000_000, 16)),
+    "cluster": lambda: job("cluster", {}, table(500_000, 16)),
 }
+
+
+def gains(seconds):
+    return ", ".join(f"{seconds[1] / seconds[n]:.2f}x on {n}" for n in COUNTS[1:])
 
 
 def scaling(name):
     (spec, context), seconds, results = JOBS[name](), {}, set()
-    counts = sorted({1, 2, threads.cores()})
-    for count in [counts[-1], *counts]:
+    for count in [COUNTS[-1], *COUNTS]:
         with threads.limit(count):
             start = perf_counter()
             result = spec.run(context).result
             seconds[count] = perf_counter() - start
         results.add(result.model_dump_json(exclude={"seconds"}))
-    gains = ", ".join(f"{seconds[1] / seconds[n]:.2f}x on {n}" for n in counts[1:])
     same = "the same result" if len(results) == 1 else "DIFFERENT RESULTS"
-    print(f"{name:10} {seconds[1]:.1f} s on one core, {gains}; {same}", flush=True)
+    print(f"{name:12} {seconds[1]:.1f} s on one core, {gains(seconds)}; {same}", flush=True)
 
 
 @reduction
@@ -113,6 +117,20 @@ def _squares(x, y, p):
 def by_hand(x, y, points, out):
     for k in range(len(points)):
         out[k] = _squares(x, y, points[k])
+
+
+def ceiling():
+    """What the machine itself gives: cores that are threads of one another give less than 2x."""
+    _, x, y, points = gpu_cases.three_gaussians(4000, 4000)
+    out, seconds = np.empty(len(points)), {}
+
+    def part(start, stop):
+        by_hand(x, y, points[start:stop], out[start:stop])
+
+    for count in COUNTS:
+        with threads.limit(count):
+            [seconds[count]] = best_times(partial(threads.split, part, len(points), 1e9))
+    print(f"a loop that needs no memory and no Python: {gains(seconds)}")
 
 
 def fused(rows=200_000, count=64):
@@ -133,5 +151,5 @@ def fused(rows=200_000, count=64):
 
 
 if __name__ == "__main__":
-    for name in sys.argv[1:] or ["fused", *JOBS]:
-        fused() if name == "fused" else scaling(name)
+    for name in sys.argv[1:] or ["fused", "ceiling", *JOBS]:
+        {"fused": fused, "ceiling": ceiling}.get(name, partial(scaling, name))()
