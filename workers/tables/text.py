@@ -19,9 +19,10 @@ from workers.tables.separator import find_separator
 from workers.tables.table import match_column
 
 _JOINED = "all joined"
-# What Windows and Excel write. Big5 and cp949 are left out, as they take °C for one character.
+# What Windows and Excel write. Big5 and cp949 are left out, as they take °C for one character, and
+# cp1250, which a few words cannot tell from the far commoner cp1252.
 _ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
-_ENCODINGS += ["cp1250", "cp1251", "cp1252", "gb18030", "cp932", "euc-kr"]
+_ENCODINGS += ["cp1251", "cp1252", "gb18030", "cp932", "euc-kr"]
 # All that chardet weighs. Given more, it would guess blindly at an accent that comes later.
 _WEIGHED_BYTES = 2**14
 _NOT_A_TABLE = re.compile(rb'(?i)\s*(\{\s*"|\[\s*[\[{]|<[?!]|<html|<table|%PDF)')
