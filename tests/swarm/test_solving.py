@@ -290,6 +290,29 @@ def test_curved_costs_of_small_integers_are_those_of_dynamic_programming(low):
     assert result.evaluations < 1_000
 
 
+@pytest.mark.parametrize(
+    ("charges", "pack"),
+    [("F*(x > 0)", 0), ("where(x != 0, F, 0)", 0), ("F*sign(x)", 0), ("F*ceil(x/30.8)", 30.8)],
+)
+@pytest.mark.parametrize("seed", [0, 1, 2])
+def test_fixed_charges_are_those_of_an_integer_programme(charges, pack, seed):
+    random, one = np.random.default_rng(seed), np.eye(8)
+    prices, fees, most, yields = random.uniform([1, 20, 40, 0.7], [3, 90, 100, 1], (8, 4)).T
+    rows = [
+        optimize.LinearConstraint(np.append(yields, 0 * yields), 200),
+        optimize.LinearConstraint(np.hstack([one, -one * (pack or most)]), ub=0),
+    ]
+    given = {"integrality": np.repeat([0, 1], 8), "bounds": (0, np.append(most, [9] * 8))}
+    right = optimize.milp(np.append(prices, fees), constraints=rows, **given).fun
+    amounts = {"x": {"low": 0, "high": most.tolist(), "size": 8}}
+    cost = f"sum(c*x + {charges})"
+    proved(best(cost, amounts, "w @ x >= 200", c=prices, F=fees, w=yields), right)
+
+
+def test_a_jump_is_taken_on_its_better_side():
+    assert 0.3 < proved(best("x - (x > 0.3) + round(2*x)/9", {"x": UNIT}), 1 / 9 - 0.7)["x"]
+
+
 def test_short_orderings_are_all_tried():
     weights = np.random.default_rng(0).normal(size=(3, 4))
     variables = {"p": {"type": "permutation", "size": 4}, "k": BINARY}

@@ -12,6 +12,7 @@ from swarm.arrays import Floats
 from swarm.optimizers.auto.strategies import STRATEGIES, inner_boxes
 from swarm.optimizers.auto.structured import FEW_VARIABLES
 from swarm.optimizers.base import Task
+from swarm.optimizers.exact.size import has_jumps
 from swarm.search.incumbent import INFEASIBLE, INVALID
 from swarm.state import Stateful
 
@@ -57,8 +58,9 @@ def opening(task: Task) -> list[str]:
     proof = ["engine"] if task.dimensions <= FEW_VARIABLES else []
     restarts = ["restart"] * (_unanimous(task) - 1)
     # A quadratic problem that is not convex hides minima in corners, as blending and pooling do.
-    cornered = task.program.degree == 2 and task.dimensions < 1.5 * _MANY_VARIABLES
-    last = ["engine"] if cornered else []
+    # So do jumps, which no descent sees.
+    cornered = task.program.degree == 2 or has_jumps(task.program)
+    last = ["engine"] if cornered and task.dimensions < 1.5 * _MANY_VARIABLES else []
     return ["scatter", "newton", "descend", "survey", *proof, *zooms, *restarts, *last]
 
 
@@ -174,8 +176,10 @@ def most_work(task: Task, tallies: Mapping[str, Tally]) -> float:
     evaluations = max(min(50_000 * (d + 2), _MOST_NUMBERS / d), 300 * d)
     if not task.program:
         return evaluations
-    proving = tallies["engine"].turns and not tallies["engine"].retired
-    return _MOST_WORK if proving else min(evaluations * swarm_price(task), _MOST_WORK)
+    engine = tallies["engine"]
+    if engine.turns and not engine.retired:
+        return _MOST_WORK
+    return min(evaluations * swarm_price(task) + engine.work, _MOST_WORK)
 
 
 def opinions(tallies: Mapping[str, Tally]) -> tuple[int, int]:
@@ -213,6 +217,8 @@ def ending(
         varied = tallies["cma"].turns > 1 or _orderings_alone(task)
         if varied and agreed >= 4 and work >= most / 100:
             return "converged"
-    if linear or work < 3 * improved_at + most / 10:
+    # SCIP's work alone shows nothing where it has stalled, or stopped at the edge of a jump.
+    unsearched = task.program and has_jumps(task.program) and tallies["cma"].turns < 4
+    if linear or work < 3 * improved_at + most / 10 or (unsearched and not _orderings_alone(task)):
         return None
     return "converged" if agreed >= QUORUM and cost < INFEASIBLE else "evaluations"

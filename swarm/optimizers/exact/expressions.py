@@ -15,6 +15,8 @@ from swarm.arrays import Floats
 from swarm.formula.graph import Graph, Step, Value, Varying, constant, fold
 from swarm.formula.machine import Op
 from swarm.formula.structure import ancestors
+from swarm.optimizers.exact.jumps import Jumps, is_truth
+from swarm.optimizers.exact.size import JUMPS
 
 Element = Any
 """A float, an expression of SCIP's, or a `Table`."""
@@ -96,8 +98,9 @@ class Expressions:
         tabulate: Callable[[Element], Table | None],
         expand: Callable[[Table], Element],
         separable: bool,
+        jumps: Jumps,
     ) -> None:
-        self._separable = separable
+        self._separable, self._jumps = separable, jumps
         self._graph, self._inputs, self._tabulate, self._expand = graph, inputs, tabulate, expand
         self._found: dict[int, list[Element]] = {}
         self._powers: dict[int, tuple[Varying, int]] = {}
@@ -187,11 +190,22 @@ class Expressions:
         rows = {x.row if isinstance(x, Table) else -1 for x in elements if not isinstance(x, float)}
         if op == Op.WHERE:
             return self._where(*elements)
+        if op in JUMPS:
+            return self._jump(op, elements)
         if op not in _FUNCTIONS or (len(rows) <= 1 and -1 not in rows):
             return self._folded(lambda *numbers: fold(op, *numbers), elements)
         if self._separable and (table := self._moderate_table(op, elements)):
             return table
         return _FUNCTIONS[op](*map(self._plain, elements))
+
+    def _jump(self, op: Op, elements: Sequence[Element]) -> Element:
+        with suppress(InexpressibleError):
+            return self._folded(lambda *numbers: fold(op, *numbers), elements)
+        # To expand a table rules out its invalid levels, though a comparison there is just false.
+        valid = all(np.isfinite(x.results).all() for x in elements if isinstance(x, Table))
+        if not valid or (found := self._jumps(op, *map(self._plain, elements))) is None:
+            raise InexpressibleError
+        return found
 
     def _moderate_table(self, op: Op, elements: Sequence[Element]) -> Table | None:
         """That of a curved step, unless its sizes are such as SCIP would misjudge."""
@@ -215,6 +229,8 @@ class Expressions:
         return Table(rows.pop(), results) if rows else float(results)
 
     def _where(self, chosen: Element, other: Element, condition: Element) -> Element:
+        if is_truth(condition) and not self._tabulate(condition):
+            return _either(condition, chosen, other)
         holds = self._folded(lambda numbers: constant(numbers != 0), [condition])
         if isinstance(holds, float):
             return chosen if holds else other
@@ -223,10 +239,14 @@ class Expressions:
             for x in (chosen, other)
         ):
             return self._folded(lambda *numbers: fold(Op.WHERE, *numbers), [chosen, other, holds])
-        # SCIP would demand that both branches be valid, which is sure only of polynomials.
-        if not all(isinstance(x, float | scip.Expr) for x in (chosen, other)):
-            raise InexpressibleError
-        return other + _multiply(self._expand(holds), chosen - other)
+        return _either(self._expand(holds), chosen, other)
+
+
+def _either(holds: Element, chosen: Element, other: Element) -> Element:
+    # SCIP would demand that both branches be valid, which is sure only of polynomials.
+    if not all(isinstance(x, float | scip.Expr) for x in (chosen, other)):
+        raise InexpressibleError
+    return other + _multiply(holds, chosen - other)
 
 
 def _affine(element: Element, scale: float, shift: float) -> Element:

@@ -1,11 +1,14 @@
 """A nonlinear program as a model in SCIP (Bestuzheva and others 2023, doi:10.1145/3585516)."""
 
+from functools import partial
+
 import numpy as np
 import pyscipopt as scip
 from pyscipopt.scip import PY_SCIP_PARAMSETTING
 
 from swarm.arrays import Floats
 from swarm.optimizers.exact.expressions import Element, Expressions, InexpressibleError, Table
+from swarm.optimizers.exact.jumps import Jumps
 from swarm.search.nonlinear_program import NonlinearProgram
 from swarm.search.variable import LARGEST_INTEGER
 
@@ -41,7 +44,8 @@ class ScipModel:
         self._rows = {variable.ptr(): row for row, variable in enumerate(self.variables)}
         self._indicators: dict[int, list[Element]] = {}
         given = (program.graph, program.blocks, self._inputs(), self._tabulate, self._expand)
-        expressions = Expressions(*given, separable)
+        self._jumps = Jumps(model)
+        expressions = Expressions(*given, separable, self._jumps)
         cost, *rows = (element for block in program.blocks for element in expressions(block))
         self._set_objective(cost * (1 / unit))
         for ordering in space.permutations:
@@ -72,8 +76,22 @@ class ScipModel:
         """The variables' values at SCIP's best point, which may miss a constraint by 1e-6."""
         if not self.model.getNSols():
             return None
-        space, solution = self.program.space, self.model.getBestSol()
-        levels = np.array([self.model.getSolVal(solution, x) for x in self.variables[: space.size]])
+        program, value = self.program, partial(self.model.getSolVal, self.model.getBestSol())
+        levels = np.array([*map(value, self.variables)])
+        if not self._jumps.made:
+            return self._values(levels)
+        real = {
+            key: row
+            for key, row in self._rows.items()
+            if self.variables[row].vtype() == "CONTINUOUS"
+        }
+        plain, nudged = map(self._values, (levels, self._jumps.nudged(levels, real, value)))
+        before, after = (program.rows(program.lift(x)[:, None]).copy() for x in (plain, nudged))
+        return plain if np.allclose(before, after, 1e-9, 1e-9 * self.unit) else nudged
+
+    def _values(self, levels: Floats) -> Floats:
+        space = self.program.space
+        levels = levels[: space.size]
         whole = levels.round().clip(-LARGEST_INTEGER, LARGEST_INTEGER)
         levels = np.where(space.whole, whole, levels).clip(*space.limits)
         return space.values(levels[:, None] + 0.0)[:, 0]

@@ -7,6 +7,7 @@ from swarm.formula.machine import Op
 from swarm.formula.structure import LINEAR_OPS, ancestors
 from swarm.search.nonlinear_program import NonlinearProgram
 
+JUMPS = (Op.LESS, Op.LESS_EQUAL, Op.EQUAL, Op.SIGN, Op.FLOOR, Op.ROUND)
 _MOST_TERMS = 500_000
 _MOST_DEPTH = 400
 _FEW_LEVELS = 40
@@ -38,6 +39,11 @@ def suits_engine(program: NonlinearProgram, timed: bool) -> bool:
     # Annealing is far better at an ordering, unless the problem is linear in its places.
     most = 0 if program.space.permutations else _MOST_CURVED * (10 if timed else 1)
     return total <= _MOST_TERMS and curved <= most and not deep
+
+
+def has_jumps(program: NonlinearProgram) -> bool:
+    steps = program.graph.steps
+    return any(steps[number].op in JUMPS for number in ancestors(program.graph, program.blocks))
 
 
 def separable(program: NonlinearProgram) -> bool:
