@@ -310,7 +310,7 @@ def test_fixed_charges_are_those_of_an_integer_programme(charges, pack, seed):
 
 
 def test_a_jump_is_taken_on_its_better_side():
-    assert 0.3 < proved(best("x - (x > 0.3) + round(2*x)/9", {"x": UNIT}), 1 / 9 - 0.7)["x"]
+    assert proved(best("x - (x > 0.3) + round(2*x)/9", {"x": UNIT}), 1 / 9 - 0.7)["x"] > 0.3
 
 
 def test_short_orderings_are_all_tried():
@@ -329,3 +329,10 @@ def test_a_remainder_below_scips_tolerances_is_not_taken_on_its_word():
     result = best("(1/6.931 - n[0]*n[1]/(n[2]*n[3]))^2", teeth)
     products = np.unique(np.outer(*[np.arange(12, 61)] * 2))
     proved(result, ((1 / 6.931 - products[:, None] / products) ** 2).min())
+
+
+def test_an_exponential_that_underflows_voids_scips_proof():
+    whole = {"type": "integer", "low": 1, "high": 30}
+    cost = "1.43*(b - 5.78)^2 - 0.77*abs(c - 3) - 2*a*exp(-(c - 2.32)^2/1.06) - c^1.07/(a + 0.03)"
+    result = best(cost, {"a": {"low": 0, "high": 10}, "b": whole, "c": whole})
+    assert result.best == {"a": 0, "b": 6, "c": 30}

@@ -59,7 +59,16 @@ def separable(program: NonlinearProgram) -> bool:
 
 
 def trustworthy(program: NonlinearProgram) -> bool:
-    return _well_scaled(program) and not _bottomless(program)
+    return _well_scaled(program) and not (_bottomless(program) or _underflows(program))
+
+
+def _underflows(program: NonlinearProgram) -> bool:
+    """Whether an exponential may be subnormal, as in a narrow peak's tail. SCIP then cuts off valid
+    points of a product that it is in."""
+    steps = [program.graph.steps[number] for number in ancestors(program.graph, program.blocks)]
+    powers = [step.operands[0] for step in steps if step.op == Op.EXP]
+    intervals = Intervals(program.graph, powers, program.limits)
+    return any(((low < -700) & (low > -np.inf)).any() for low, _ in map(intervals, powers))
 
 
 def _bottomless(program: NonlinearProgram) -> bool:
