@@ -20,6 +20,7 @@ from benchmarks.amici_peer import Peer
 from benchmarks.timing import best_times
 from harness.problems import solve
 from harness.servers import ROOT
+from swarm import threads
 from swarm.ode.step_control import PRECISE
 from workers.kinds import parse_spec
 from workers.kinds.fit.run import CurveFit
@@ -168,4 +169,5 @@ def main():
 
 
 if __name__ == "__main__":
-    main()
+    with threads.limit(1):  # as the peers have
+        main()

@@ -15,6 +15,7 @@ from scipy.special import voigt_profile
 from benchmarks.timing import best_times
 from harness import filter_models, fits, gpu_cases
 from swarm import threads
+from swarm.formula import fusion
 from swarm.formula.compiler import Compiler
 from swarm.numerics.functions import exp
 from swarm.numerics.kernel import padded_kernel, reduction
@@ -83,7 +84,7 @@ JOBS = {
     "bootstrap": partial(particles, "bootstrap", 2_000_000, 100),
     "guided": partial(particles, "whale-guided", 100_000, 60),
     "train": train,
-    "cluster": lambda: job("cluster", {}, table(500_000, 16)),
+    "cluster": lambda: job("cluster", {}, table(2_000_000, 16)),
 }
 
 
@@ -94,6 +95,7 @@ def gains(seconds):
 def scaling(name):
     (spec, context), seconds, results = JOBS[name](), {}, set()
     for count in [COUNTS[-1], *COUNTS]:
+        fusion._kernels.clear()  # as for a new model
         with threads.limit(count):
             start = perf_counter()
             result = spec.run(context).result

@@ -20,7 +20,6 @@ Result = TypeVar("Result")
 
 WORTHWHILE = 200_000
 """The nanoseconds of work that are worth waking a thread for."""
-_PARTS_EACH = 2  # so that the others can make up for a thread that starts late
 
 
 @cache
@@ -77,7 +76,9 @@ def split(
     if (threads := available(units, nanoseconds)) == 1:
         task(0, count)
         return
-    parts = min(_PARTS_EACH * threads, units)
+    # Several parts each, so that the others can make up for a thread that is late or slow.
+    each = int(min(max(nanoseconds / (threads * 5 * WORTHWHILE), 2), 8))
+    parts = min(each * threads, units)
     edges = [min(units * part // parts * unit, count) for part in range(parts + 1)]
     _share(lambda part: task(edges[part], edges[part + 1]), range(parts), threads)
 

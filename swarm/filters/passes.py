@@ -18,7 +18,7 @@ from swarm.filters.resampling import RESIDUAL, copies_up_to, resample
 from swarm.filters.summary import extremes, find_cell, moments
 from swarm.formula.machine import bisect
 from swarm.numerics.kernel import inline, kernel
-from swarm.numerics.random import Block, Stream, ahead
+from swarm.numerics.random import Block, Stream, ahead, uniform
 from swarm.numerics.rebinding import IN_PYTHON, Rebinding
 
 _EXPONENTIALS, _GREATEST, _MOMENTS, _EXTREMES = range(4)
@@ -146,10 +146,10 @@ def _mark_ends(
 ) -> None:
     """Turn the running sums into the place where each particle's copies end."""
     total = reaches[reaches.size - 1]
-    scale, part = ends.size / total, ends[start:stop]
+    scale, part, offset = ends.size / total, ends[start:stop], uniform(draws, 0)
     for i in range(part.size):
         reach = reaches[np.uint64(start + i) // np.uint64(_RUN)] + part[i]
-        part[i] = copies_up_to(scheme, reach * scale, draws) if reach < total else ends.size
+        part[i] = copies_up_to(scheme, reach * scale, draws, offset) if reach < total else ends.size
 
 
 @kernel

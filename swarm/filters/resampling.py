@@ -46,10 +46,10 @@ def resample(scheme: int, weights: Floats, total: float, stream: Stream, parents
             if place < count:
                 parents[place] += 1
     else:
-        reach = 0.0
+        reach, offset = 0.0, uniform(draws, 0)
         for i in range(last):
             reach += weights[i]
-            place = copies_up_to(scheme, reach * scale, draws)
+            place = copies_up_to(scheme, reach * scale, draws, offset)
             if place >= count:
                 break
             parents[unsigned(place)] += 1
@@ -60,9 +60,11 @@ def resample(scheme: int, weights: Floats, total: float, stream: Stream, parents
 
 
 @inline
-def copies_up_to(scheme: int, expected: float, draws: Block) -> int:
+def copies_up_to(scheme: int, expected: float, draws: Block, offset: float) -> int:
     """How many copies some first particles get together, when their weights deserve `expected`."""
-    return int(expected + uniform(draws, int(expected) if scheme == STRATIFIED else 0))
+    if scheme == STRATIFIED:
+        offset = uniform(draws, int(expected))
+    return int(expected + offset)
 
 
 @kernel

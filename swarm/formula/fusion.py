@@ -26,8 +26,8 @@ from swarm.numerics.kernel import call_first_field, printed_kernel
 
 Machine = Callable[..., None]
 
-PATIENCE_SECONDS = 1.0
-"""About what compiling takes, so that no job loses more than half its time by it."""
+PATIENCE_SECONDS = 0.01
+"""For each statement: about twice what compiling it takes, since a fused loop saves half."""
 _MOST_KERNELS = 200  # LLVM never frees one, and a worker lives long
 _ARGUMENTS = "code, constants, scratch, tile, inputs, outputs, start, stop"
 _kernels: dict[str, Machine] = {}
@@ -36,9 +36,10 @@ _kernels: dict[str, Machine] = {}
 class Fusion:
     """Times the machine on one program, and replaces it when that pays."""
 
-    def __init__(self, listing: Listing, long: bool) -> None:
+    def __init__(self, listing: Listing, long: bool, statements: int) -> None:
         """A `long` program has its loops along vectors, and not across lanes."""
         self._listing, self._long, self._tried = listing, long, False
+        self._patience = PATIENCE_SECONDS * (20 + statements)
         self._machine: Machine = execute
         self._seconds = self._lanes = self._lost = 0.0
         self._lock = threading.Lock()
@@ -47,7 +48,7 @@ class Fusion:
     def machine(self, lanes: int) -> Iterator[Machine]:
         """What to run so many lanes with."""
         with self._lock:
-            if not self._tried and self._seconds >= PATIENCE_SECONDS:
+            if not self._tried and self._seconds >= self._patience:
                 self._tried = True
                 with suppress(UnprintableError):
                     self._machine = fused(self._listing, self._long)

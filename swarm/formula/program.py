@@ -82,7 +82,8 @@ class Program:
 
     @cached_property
     def fusion(self) -> Fusion:
-        return Fusion(self.listing, self.tile == 1)
+        long = self.tile == 1
+        return Fusion(self.listing, long, len(self.code) if long else self.code[:, 5].sum())
 
     def _in_threads(self, points: Floats) -> None:
         spare, outputs, count = self._spare, self._outputs, points.shape[1]
