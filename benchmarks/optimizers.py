@@ -53,6 +53,12 @@ def beside_pygmo():
     for name, peer, (d, n, t) in cases:
         rival = partial(evolve, getattr(pygmo, peer)(t - 1), pygmo.rastrigin(d), n)
         show(f"{name} {d}×{n}×{t}", f"pygmo {peer}", *best_times(ours(name, d, n, t), rival))
+    for function in ("ackley", "griewank", "schwefel-2.26", "rosenbrock"):
+        for d in (30, 57):
+            problem = getattr(pygmo, function.partition("-")[0])(d)
+            rival = partial(evolve, pygmo.pso(499), problem, 30)
+            times = best_times(ours("pso", d, function=function), rival)
+            show(f"pso {function} {d}", "pygmo pso", *times)
 
 
 def beside_evosax():

@@ -1095,7 +1095,7 @@ export interface components {
             warnings?: string[];
             /**
              * Device
-             * @description `gpu` if a graphics card did some of the work.
+             * @description `gpu` if the job has used a graphics card since it was last paused.
              * @default cpu
              * @enum {string}
              */
@@ -1346,7 +1346,7 @@ export interface components {
             warnings?: string[];
             /**
              * Device
-             * @description `gpu` if a graphics card did some of the work.
+             * @description `gpu` if the job has used a graphics card since it was last paused.
              * @default cpu
              * @enum {string}
              */
@@ -1840,7 +1840,7 @@ export interface components {
             warnings?: string[];
             /**
              * Device
-             * @description `gpu` if a graphics card did some of the work.
+             * @description `gpu` if the job has used a graphics card since it was last paused.
              * @default cpu
              * @enum {string}
              */
@@ -2088,7 +2088,7 @@ export interface components {
             warnings?: string[];
             /**
              * Device
-             * @description `gpu` if a graphics card did some of the work.
+             * @description `gpu` if the job has used a graphics card since it was last paused.
              * @default cpu
              * @enum {string}
              */
@@ -2379,7 +2379,7 @@ export interface components {
             warnings?: string[];
             /**
              * Device
-             * @description `gpu` if a graphics card did some of the work.
+             * @description `gpu` if the job has used a graphics card since it was last paused.
              * @default cpu
              * @enum {string}
              */
@@ -3126,7 +3126,7 @@ export interface components {
             warnings?: string[];
             /**
              * Device
-             * @description `gpu` if a graphics card did some of the work.
+             * @description `gpu` if the job has used a graphics card since it was last paused.
              * @default cpu
              * @enum {string}
              */
@@ -4028,7 +4028,7 @@ export interface components {
             warnings?: string[];
             /**
              * Device
-             * @description `gpu` if a graphics card did some of the work.
+             * @description `gpu` if the job has used a graphics card since it was last paused.
              * @default cpu
              * @enum {string}
              */
@@ -4712,7 +4712,7 @@ export interface components {
             warnings?: string[];
             /**
              * Device
-             * @description `gpu` if a graphics card did some of the work.
+             * @description `gpu` if the job has used a graphics card since it was last paused.
              * @default cpu
              * @enum {string}
              */

@@ -40,7 +40,8 @@ class ClusterResult:
                 on.
             seconds (float): The search's running time.
             warnings (list[str] | Unset): Sentences on whatever makes the answer doubtful.
-            device (ClusterResultDevice | Unset): `gpu` if a graphics card did some of the work. Default: 'cpu'.
+            device (ClusterResultDevice | Unset): `gpu` if the job has used a graphics card since it was last paused.
+                Default: 'cpu'.
             clusters (int | None | Unset): How many clusters there are.
             candidates (list[ClusterCandidate] | Unset): If the job chose that number, the ones that it tried.
             standardized (bool | Unset): Whether each was divided by its standard deviation, which is then the unit of

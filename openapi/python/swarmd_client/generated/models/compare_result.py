@@ -42,7 +42,8 @@ class CompareResult:
             runs (int): How many runs were made in all.
             failures (int): How many of them failed or found nothing feasible. They rank last, and are in no mean.
             warnings (list[str] | Unset): Sentences on whatever makes the answer doubtful.
-            device (CompareResultDevice | Unset): `gpu` if a graphics card did some of the work. Default: 'cpu'.
+            device (CompareResultDevice | Unset): `gpu` if the job has used a graphics card since it was last paused.
+                Default: 'cpu'.
     """
 
     baseline: str

@@ -47,7 +47,8 @@ class FilterResult:
             stopped_by (FilterResultStoppedBy): Why it ended, which is `rows` if it reached the last one.
             seconds (float): The filter's running time.
             warnings (list[str] | Unset): Sentences on whatever makes the answer doubtful.
-            device (FilterResultDevice | Unset): `gpu` if a graphics card did some of the work. Default: 'cpu'.
+            device (FilterResultDevice | Unset): `gpu` if the job has used a graphics card since it was last paused.
+                Default: 'cpu'.
             extended_rows (int | Unset): At how many an extended Kalman filter was confirmed, and took the place of a cloud.
                 Default: 0.
             angles (FilterResultAngles | Unset): The period of each state that is an angle, as declared or as the formulas

@@ -53,7 +53,8 @@ class FitResult:
             rows (int): How many rows were fitted.
             skipped_rows (int): How many were left out, for want of a value or a weight, or with a group that failed.
             warnings (list[str] | Unset): Sentences on whatever makes the answer doubtful.
-            device (FitResultDevice | Unset): `gpu` if a graphics card did some of the work. Default: 'cpu'.
+            device (FitResultDevice | Unset): `gpu` if the job has used a graphics card since it was last paused. Default:
+                'cpu'.
             intervals (FitResultIntervals | Unset): Each variable's 95 % interval, from the likelihood's profile. An end
                 that the data leave open
                 is null, unless a bound lies close by. A filter's model of over 10 variables gets symmetric

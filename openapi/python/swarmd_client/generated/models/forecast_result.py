@@ -56,7 +56,8 @@ class ForecastResult:
             forecast (list[ForecastStep] | Unset): The first steps of the table `forecast`, up to 36 for all series
                 together.
             warnings (list[str] | Unset): Sentences on whatever makes the answer doubtful.
-            device (ForecastResultDevice | Unset): `gpu` if a graphics card did some of the work. Default: 'cpu'.
+            device (ForecastResultDevice | Unset): `gpu` if the job has used a graphics card since it was last paused.
+                Default: 'cpu'.
             test (None | SeriesScores | Unset): On the test rows, if there are any, by the same model.
             detection (Detection | None | Unset): With `detect`: how often a target is found.
             models (ForecastResultModels | Unset): How each series is forecast.

@@ -42,7 +42,8 @@ class OptimizeResult:
                 independent searches agreed.
             seconds (float): The search's running time.
             warnings (list[str] | Unset): Sentences on whatever makes the answer doubtful.
-            device (OptimizeResultDevice | Unset): `gpu` if a graphics card did some of the work. Default: 'cpu'.
+            device (OptimizeResultDevice | Unset): `gpu` if the job has used a graphics card since it was last paused.
+                Default: 'cpu'.
             bound (float | None | Unset): Where one is known, the value that no feasible point can beat.
             outputs (None | OptimizeResultOutputsType0 | Unset): What else a plugin measured at `best`.
             hypervolume (float | None | Unset): With several objectives, the volume that the front dominates, up to

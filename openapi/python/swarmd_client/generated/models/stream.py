@@ -46,7 +46,8 @@ class Stream:
         created_at (datetime.datetime): When it was made.
         updated_at (datetime.datetime | None): When rows were last posted.
         warnings (list[str] | Unset): Sentences on whatever makes the answer doubtful.
-        device (StreamDevice | Unset): `gpu` if a graphics card did some of the work. Default: 'cpu'.
+        device (StreamDevice | Unset): `gpu` if the job has used a graphics card since it was last paused. Default:
+            'cpu'.
         extended_rows (int | Unset): At how many an extended Kalman filter was confirmed, and took the place of a cloud.
             Default: 0.
         angles (StreamAngles | Unset): The period of each state that is an angle, as declared or as the formulas show.

@@ -47,7 +47,8 @@ class TrainResult:
             skipped_rows (int): How many rows were left out because they have no target.
             missing_values (TrainResultMissingValues): How many values each input column lacks, where it lacks any.
             warnings (list[str] | Unset): Sentences on whatever makes the answer doubtful.
-            device (TrainResultDevice | Unset): `gpu` if a graphics card did some of the work. Default: 'cpu'.
+            device (TrainResultDevice | Unset): `gpu` if the job has used a graphics card since it was last paused. Default:
+                'cpu'.
             test (None | Scores | Unset): On the test rows, if there are any.
             cross_validation (None | Scores | Unset): With `split.folds`: on every training row, each predicted by a model
                 that did not see it.
