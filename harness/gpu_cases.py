@@ -103,6 +103,7 @@ _DATA = {"t": np.linspace(0, 1, 300), "m": np.sin(np.arange(1600.0)).reshape(40,
 _EVERY_KIND = (
     "x[floor(x[0])] + interp(x[1], [-1, 0, 1], [3, 5, 4]) + sqrt(x[2]) + tan(x[0] % 2)"
     " + sign(x[1])*round(x[2]) + sum(cumsum(x)*erf(x)) + log(x[1]^x[2]) + where(x[0] < x[1], 1, 2)"
+    " + voigt(x[0], x[1], 1, x[2])"
 )
 CASES = {
     "pso": partial(searched, _WAVES, 40, "pso", 5, 4),

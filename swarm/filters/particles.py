@@ -30,7 +30,7 @@ from swarm.numerics.kernel import address_of
 from swarm.numerics.random import Random
 
 _LANES = 256
-_LATENCY = 1.5e6  # the nanoseconds that a GPU takes over the smallest row
+_LATENCY = 4e6  # the nanoseconds that a GPU takes over the smallest row
 _GUIDED_COST = 30  # about how many plain particles cost as much as a guided one
 _ROUTINES: dict[int, tuple[RoutineName, ...]] = {
     BOOTSTRAP: ("move",),

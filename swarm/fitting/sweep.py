@@ -21,7 +21,7 @@ from swarm.numerics.vectors import copy, fill, total
 
 _LEAST_BLOCK_WORK = 1e5
 _MOST_BLOCKS = 128
-_LATENCY = 1e6  # the nanoseconds that a GPU takes over the smallest sums
+_LATENCY = 3e6  # the nanoseconds that a GPU takes over the smallest sums
 _ROWS_FOR_A_COLUMN = 32  # in a block, at least: merging its factor costs about a row a column
 _PARTIAL_NUMBERS = 8_000_000
 

@@ -26,7 +26,7 @@ RESIDENT = 8 if SIMULATED else 65_536
 UNUSED: Any = 0
 """For a field of the processor's tuples that a card's kernel never reads."""
 
-_MOST_SPARE = 40
+_MOST_SPARE, _MOST_SPARE_BYTES = 40, 2**29
 _spare: list[Any] = []
 """Memory that no array holds any longer. Freeing it and asking anew takes longer than a kernel."""
 _allocating = threading.Lock()
@@ -90,7 +90,8 @@ class Array:
             for place in range(len(_spare)):
                 if (_spare[place].shape, _spare[place].dtype) == wanted:
                     return cls(_spare.pop(place))
-            del _spare[:-_MOST_SPARE]
+            while len(_spare) > _MOST_SPARE or sum(x.nbytes for x in _spare) > _MOST_SPARE_BYTES:
+                del _spare[0]
             return cls(cuda.device_array(*wanted))
 
     @classmethod

@@ -20,7 +20,7 @@ Device = Literal["auto", "cpu", "gpu"]
 Result = TypeVar("Result")
 Backend = TypeVar("Backend")
 
-COMPILE_NANOSECONDS = 3e9
+COMPILE_NANOSECONDS = 5e9
 """About what it takes to open the card and compile a model for it."""
 INSTALLED = find_spec("numba_cuda") is not None
 _LEAST_NANOSECONDS = {"cpu": math.inf, "auto": 1e5, "gpu": 0.0}

@@ -20,8 +20,8 @@ from swarm.ode.threaded import Integrator
 
 _PATIENCE_NANOSECONDS = 2e9
 _BATCH_CELLS = 2_000_000
-_LATENCY = 5e5
-_SLOWER_LANE = 60  # how many solutions a core makes while a GPU's thread makes one
+_LATENCY = 2e6
+_SLOWER_LANE = 100  # how many solutions a core makes while a GPU's thread makes one
 
 
 class Request(NamedTuple):

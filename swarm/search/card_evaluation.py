@@ -9,7 +9,7 @@ from swarm.arrays import Floats
 if TYPE_CHECKING:
     from swarm.search.loop import Search
 
-_LATENCY = 2e5
+_LATENCY = 6e5  # the nanoseconds that a GPU takes over the smallest batch
 _COPY_NANOSECONDS = 1.0  # for a number to reach the card
 
 

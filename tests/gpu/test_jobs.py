@@ -138,7 +138,7 @@ def test_auto_takes_the_card_once_that_would_have_paid_for_compiling(with_auto):
         return [model.choose(*batch) is not None for batch in batches]
 
     second, launch = 1e9, 1e6
-    assert with_auto(lambda: choices(*[(second, launch)] * 5)) == [False] * 2 + [True] * 3
+    assert with_auto(lambda: choices(*[(second, launch)] * 7)) == [False] * 4 + [True] * 3
     assert with_auto(lambda: choices((second, launch, 10), (launch, launch))) == [True, False]
     assert not any(with_auto(lambda: choices(*[(launch, launch, 1e9)] * 9999)))
 
@@ -155,7 +155,7 @@ def test_a_long_search_is_widened_to_fill_the_card(with_auto, monkeypatch):
 
     monkeypatch.setattr("swarm.gpu.formulas.RESIDENT", 8000)
     assert with_auto(lambda: first_population(1)) < 100
-    assert with_auto(lambda: first_population(5)) == 1000
+    assert with_auto(lambda: first_population(9)) == 1000
 
 
 def test_two_workers_use_the_card_through_the_service(tmp_path):
