@@ -64,7 +64,7 @@ class Fusion:
 
 def fused(listing: Listing, long: bool) -> Any:
     printer = _LongPrinter(listing) if long else _VectorPrinter(listing)
-    stores = [f"outputs[{row}, lane] = {name}" for row, name in enumerate(printer.outputs())]
+    stores = printer.stores()
     source = indented(
         f"def formula({_ARGUMENTS})",
         "exact = True",

@@ -120,6 +120,10 @@ class Printer:
         except RecursionError:
             raise UnprintableError from None
 
+    def stores(self, place: str = "outputs[{}, lane]") -> list[str]:
+        """Print the body, and answer the statements that put each output row in its `place`."""
+        return [f"{place.format(row)} = {name}" for row, name in enumerate(self.outputs())]
+
     def _prepare(self, stored: Sequence[Varying]) -> None:
         """Print whatever must come before the outputs."""
 

@@ -104,7 +104,7 @@ def _evaluation(program: Program) -> Any:
         return f"constants[{shared}]" if row.offset >= SLOTS else f"inputs[{row}, 0]"
 
     printer = Printer(program.listing, load)
-    stores = [f"outputs[{row}, 0] = {name}" for row, name in enumerate(printer.outputs())]
+    stores = printer.stores("outputs[{}, 0]")
     lines = "_, _, constants, _, _, inputs, outputs = routine", *printer.setup.lines
     return printed_piece(indented("def formula(routine)", *lines, *printer.body.lines, *stores))
 

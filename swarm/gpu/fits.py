@@ -29,7 +29,7 @@ class Backend:
             return f"values[{row}]" if column < 0 else f"columns[{column}, row]"
 
         printer = Printer(program.program.listing, load)
-        stores = [f"out[{j}, place] = {name}" for j, name in enumerate(printer.outputs())]
+        stores = printer.stores("out[{}, place]")
         header = "def formula(constants, values, columns, row, out, place)"
         source = indented(header, *printer.setup.lines, *printer.body.lines, *stores)
         self._width = len(program.slopes)

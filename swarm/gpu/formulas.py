@@ -30,7 +30,7 @@ _BLOCK = THREADS if SIMULATED else 4 * THREADS
 class Backend:
     def __init__(self, program: Program) -> None:
         self._printer = printer = _Printer(program.listing)
-        stores = [f"outputs[{row}, lane] = {name}" for row, name in enumerate(printer.outputs())]
+        stores = printer.stores()
         source = indented(
             "def formula(constants, inputs, outputs)",
             f"shared = cuda.shared.array({_BLOCK}, np.float64)",

@@ -90,7 +90,7 @@ def _run(programs: list[Program]) -> Any:
     lines = ["which, _, constants, _, _, inputs, outputs = routine"]
     for place, program in enumerate(programs):
         printer = Printer(program.listing)
-        stores = [f"outputs[{row}, lane] = {name}" for row, name in enumerate(printer.outputs())]
+        stores = printer.stores()
         loop = indented("for lane in range(inputs.shape[1])", *printer.body.lines, *stores)
         lines += indented(f"if which == {place}", *printer.setup.lines, *loop)
     return printed_piece(indented("def formula(routine)", *lines))
