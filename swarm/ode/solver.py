@@ -13,7 +13,7 @@ from swarm.ode.batch import Batch
 from swarm.ode.events import Events
 from swarm.ode.jacobians import Function
 from swarm.ode.schedule import Schedule, members
-from swarm.ode.step_control import ROUGH, Status
+from swarm.ode.step_control import Status
 from swarm.ode.switches import Switches
 from swarm.ode.system import System
 from swarm.ode.threaded import Integrator
@@ -84,7 +84,7 @@ class Solver:
             each = self.work if sensitive else self._steps * self.system.step_nanoseconds / LANES
             self._integrators[sensitive] = Integrator(self.system, sensitive, each)
         own = self._integrators[sensitive]
-        each = own.nanoseconds * (ROUGH / request.tolerance) ** 0.2
+        each = own.nanoseconds(request.tolerance)
         latency = _LATENCY + _SLOWER_LANE * each
         return self.offloads[sensitive].choose(len(request.groups) * each, latency) or own
 

@@ -22,7 +22,11 @@ class Integrator:
         lanes = Lanes(np.zeros(LANES, np.int64), rows(system.size), rows(1), rows(1))
         buffers = system.stepper, system.tangents if sensitive else system.no_tangents, lanes
         self._buffers = threads.per_thread(partial(copy_buffers, buffers))
-        self.nanoseconds = nanoseconds
+        self._rough = nanoseconds
+
+    def nanoseconds(self, tolerance: float) -> float:
+        """About what one solution takes. The method is of fifth order."""
+        return float(self._rough * (ROUGH / tolerance) ** 0.2)
 
     def __call__(
         self, solutions: Solutions, stops: Stops, records: Records, tolerance: float, fresh: bool
@@ -33,4 +37,4 @@ class Integrator:
             integrate(stepper, tangents, lanes, own, stops, records, tolerance)
 
         count = len(solutions.states)
-        threads.split(part, count, count * self.nanoseconds * (ROUGH / tolerance) ** 0.2, LANES)
+        threads.split(part, count, count * self.nanoseconds(tolerance), LANES)
