@@ -53,7 +53,7 @@ class Usage:
 
     def give_up(self, reason: str) -> None:
         self.wanted = self.device = "cpu"
-        if reason:
+        if reason := " ".join(reason.split()):  # the driver's messages have several lines
             logging.getLogger("swarmd").warning(reason)
             self.warnings.append(f"The job ran on the CPU, since {reason}.")
 

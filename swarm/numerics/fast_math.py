@@ -1,6 +1,6 @@
 """Normal numbers and exponentials to eight digits, which is far finer than any cloud can tell.
 
-They take under half the time of `swarm.simd`'s, and are much of a plain particle's cost.
+They take under half the time of the exact ones, and are much of a plain particle's cost.
 """
 
 import math
